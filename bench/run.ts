@@ -2,6 +2,7 @@
 //   npm run bench                    every job
 //   npm run bench -- ward k-means    the jobs whose names start so
 //   npm run bench -- --cpu ward      by CPU time, for a busy machine
+//   npm run bench -- --draw 7        one fresh shape for each job, drawn from this seed
 //   npm run bench -- --list
 import { mkdtemp, readdir, rm } from 'node:fs/promises';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
@@ -13,9 +14,10 @@ import { measureCalls, measureProcesses } from './harness/measure.ts';
 import { compare, TABLE_HEAD, tableRow } from './harness/table.ts';
 
 const { values: flags, positionals: prefixes } = parseArgs({
-  options: { cpu: { type: 'boolean' }, list: { type: 'boolean' } },
+  options: { cpu: { type: 'boolean' }, draw: { type: 'string' }, list: { type: 'boolean' } },
   allowPositionals: true,
 });
+process.env.BENCH_DRAW = flags.draw ?? '';
 
 async function findJobs(): Promise<{ job: Job; file: string }[]> {
   const folder = new URL('jobs/', import.meta.url);

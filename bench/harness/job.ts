@@ -3,6 +3,8 @@ import type { Matrix } from '../../shared/numerics/matrix.ts';
 
 export type Inputs = Record<string, Matrix>;
 
+export type Parameters = Record<string, number>;
+
 /** What the two sides are compared on, such as labels or scores. */
 export type Answer = ArrayLike<number>;
 
@@ -26,10 +28,11 @@ interface Row {
 /** One call on each side, timed inside its process once imports are done and the data is loaded. */
 export interface CallJob extends Row {
   inputs(): Inputs;
-  ours(inputs: Inputs): Answer | Promise<Answer>;
+  ours(inputs: Inputs, parameters: Parameters): Answer | Promise<Answer>;
   /** By display name, a `module.function` of bench/peers/. It gets the inputs and `parameters` as keyword arguments. */
   peers: Record<string, string>;
-  parameters?: Record<string, unknown>;
+  /** Worked out once, before the clock starts, for both sides. */
+  parameters?(inputs: Inputs): Parameters;
 }
 
 export interface Program {

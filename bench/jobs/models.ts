@@ -1,4 +1,5 @@
-// Each classifier on its goal's own shape, and on a taller and a wider one. A job fits, then scores held-out rows.
+// Each classifier on its goal's own shape, and on a taller and a wider one. With `--draw`, on one drawn shape.
+// A job fits, then scores held-out rows.
 import { fitClassifier, predictProbabilities, type Recipe } from '../../shared/models/classifier.ts';
 import type { Examples } from '../../shared/models/examples.ts';
 import { fitForest } from '../../shared/models/trees/forest.ts';
@@ -8,6 +9,7 @@ import { columnOf, createMatrix, fromRows, type Matrix, rowOf } from '../../shar
 import { Random } from '../../shared/numerics/random.ts';
 import { rocAuc } from '../../shared/validation/accuracy.ts';
 import { sameNumbers } from '../harness/agreement.ts';
+import { COLUMNS, draw, type Range } from '../harness/draw.ts';
 import type { CallJob, Inputs } from '../harness/job.ts';
 
 type Shape = [rows: number, columns: number];
@@ -16,7 +18,13 @@ const HELD_OUT = 1000;
 /** Ours may trail the peer's held-out AUC by this much, which is about what a change of seed does. */
 const AUC_TOLERANCE = 0.01;
 
-const learners: (Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & { recipe: Recipe; shapes: Shape[] })[] = [
+type Learner = Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & {
+  recipe: Recipe;
+  shapes: Shape[];
+  drawnRows: Range;
+};
+
+const learners: Learner[] = [
   {
     name: 'random-forest',
     title: 'Random forest, 500 trees',
@@ -27,6 +35,7 @@ const learners: (Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & { recipe
       [30_000, 10],
       [1000, 300],
     ],
+    drawnRows: [2000, 10_000],
     peers: { 'scikit-learn': 'models.random_forest' },
   },
   {
@@ -39,6 +48,7 @@ const learners: (Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & { recipe
       [200_000, 20],
       [5000, 300],
     ],
+    drawnRows: [2000, 100_000],
     peers: {
       'LightGBM (by row)': 'models.lightgbm_by_row',
       'LightGBM (by column)': 'models.lightgbm_by_column',
@@ -55,6 +65,7 @@ const learners: (Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & { recipe
       [5000, 6],
       [1000, 300],
     ],
+    drawnRows: [2000, 5000],
     peers: { 'scikit-learn': 'models.svm' },
   },
   {
@@ -67,6 +78,7 @@ const learners: (Pick<CallJob, 'name' | 'title' | 'target' | 'peers'> & { recipe
       [30_000, 10],
       [5000, 150],
     ],
+    drawnRows: [2000, 20_000],
     peers: { 'scikit-learn': 'models.neural_network' },
   },
 ];
@@ -78,11 +90,9 @@ function table(rows: number, columns: number, name: string): { points: Matrix; l
   const labels = createMatrix(rows, 1);
   for (let row = 0; row < rows; row++) {
     const draws = Array.from({ length: columns }, () => random.normal());
-    const cells = draws.map(
-      (draw, c) => [Math.round(1200 + 200 * draw) / 100, Math.round(6 + 2 * draw), +(draw > 0.7)][c % 3],
-    );
+    const cells = draws.map((z, c) => [Math.round(1200 + 200 * z) / 100, Math.round(6 + 2 * z), +(z > 0.7)][c % 3]);
     points.values.set(cells, row * columns);
-    const risk = 2 * draws[0] - 1.5 * draws[1] + 2 * cells[2] + draws[3] * draws[4] - 1;
+    const risk = 2 * draws[0] - 1.5 * draws[1] + 2 * cells[2] + draws[3 % columns] * draws[4 % columns] - 1;
     labels.values[row] = +(risk + random.normal() > 0);
   }
   return { points, labels };
@@ -96,7 +106,12 @@ function named({ name, title }: Pick<CallJob, 'name' | 'title'>, [rows, columns]
   return { name: `${name}-${rows}x${columns}`, title: `${title}, ${rows.toLocaleString('en')} × ${columns}` };
 }
 
-function learnerJob({ recipe, shapes: _, ...learner }: (typeof learners)[number], shape: Shape): CallJob {
+function shapesOf({ name, shapes, drawnRows }: Learner): Shape[] {
+  const drawn = draw(name, { rows: drawnRows, columns: COLUMNS });
+  return drawn ? [[drawn.rows, drawn.columns]] : shapes;
+}
+
+function learnerJob({ recipe, ...learner }: Learner, shape: Shape): CallJob {
   const held = () => table(HELD_OUT, shape[1], 'held out');
   return {
     ...learner,
@@ -160,9 +175,13 @@ function shapJob(shape: Shape, trees: number, maxDepth: number): CallJob {
   };
 }
 
+function shapJobs(): CallJob[] {
+  const drawn = draw('tree-shap', { rows: [2000, 10_000], columns: COLUMNS, depth: [3, 10] });
+  if (drawn) return [shapJob([drawn.rows, drawn.columns], 100, drawn.depth)];
+  return [shapJob([3630, 34], 100, 8), shapJob([20_000, 10], 200, 3), shapJob([1000, 300], 40, 16)];
+}
+
 export const jobs: CallJob[] = [
-  ...learners.flatMap((learner) => learner.shapes.map((shape) => learnerJob(learner, shape))),
-  shapJob([3630, 34], 100, 8),
-  shapJob([20_000, 10], 200, 3),
-  shapJob([1000, 300], 40, 16),
+  ...learners.flatMap((learner) => shapesOf(learner).map((shape) => learnerJob(learner, shape))),
+  ...shapJobs(),
 ];
