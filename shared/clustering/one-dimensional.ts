@@ -41,6 +41,31 @@ export function optimalBreaks(points: ArrayLike<number>, weights: ArrayLike<numb
   return breaks;
 }
 
+/**
+ * Where the second of two clusters starts, with `extra` added to every weight. It allocates nothing.
+ * The best split has the greatest variance between its sides (Otsu, 1979).
+ */
+export function bestSplit(points: Float64Array, weights: Float64Array, extra: number): number {
+  let mass = 0;
+  let moment = 0;
+  for (let i = 0; i < points.length; i++) {
+    mass += weights[i] + extra;
+    moment += (weights[i] + extra) * points[i];
+  }
+  const centre = moment / mass;
+  let best = 1;
+  for (let start = 1, below = 0, pull = 0, most = 0; start < points.length; start++) {
+    below += weights[start - 1] + extra;
+    pull += (weights[start - 1] + extra) * (points[start - 1] - centre);
+    const between = (pull * pull) / (below * (mass - below));
+    if (between > most) {
+      most = between;
+      best = start;
+    }
+  }
+  return best;
+}
+
 /** What a run takes off the sum of squares when it gets its own mean: (Σwx)² / Σw. */
 function gainOfRuns(points: ArrayLike<number>, weights: ArrayLike<number>): (start: number, end: number) => number {
   // Measuring from the middle point keeps the prefix sums small.

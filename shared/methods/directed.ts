@@ -16,8 +16,8 @@ import {
   compositeColumns,
   compositeSchema,
   compositeScore,
-  contributionsOf,
   fitComposite,
+  fitRule,
   placeStudents,
 } from './directed/composite.ts';
 import { findCut, findLevels } from './directed/cut.ts';
@@ -30,9 +30,10 @@ import {
   rankingOf,
   separationOf,
 } from './directed/findings.ts';
+import type { Placed } from './directed/measures.ts';
 import { PANEL, refitLength, refitter } from './directed/refits.ts';
 import { relabeller } from './directed/relabel.ts';
-import { scoreOf, standingsOf } from './directed/rule.ts';
+import { contributionsOf, scoreOf, standingsOf } from './directed/rule.ts';
 import type { Method, Scores } from './method.ts';
 
 const share = z.number().min(0).max(1);
@@ -52,14 +53,18 @@ export const directed: Method<Composite, Model, Model, Packed, Findings> = {
     return { rank: 1, cluster: 1 };
   },
   rank: ({ students }) => fitComposite(students),
-  cluster: ({ students }, _item, [composite]) => cutScores(composite, students),
+  cluster: ({ students }, _item, [composite]) => cutScores(composite, placeStudents(composite, students)),
   choose({ students }, _ranked, [model]) {
     const scores = label(model, students);
     const findings = findingsOf(model.composite, model, countKnown(scores.score));
     const notices = noticesOf(findings, students);
     return { model, scores, findings, ranking: rankingOf(findings), separation: separationOf(findings), notices };
   },
-  fitFold: ({ students }) => cutScores(fitComposite(students), students),
+  fitFold({ students }) {
+    const { grid, rule, placed } = fitRule(students);
+    // A fold gives no reasons, so it needs no typical values.
+    return cutScores({ grid, rule, typical: [] }, placed);
+  },
 
   columnsRead: ({ composite }) => compositeColumns(composite),
   score: label,
@@ -68,15 +73,15 @@ export const directed: Method<Composite, Model, Model, Packed, Findings> = {
 
   refitter: ({ students, seed }, { composite, cut }) => refitter(composite, cut, students, new Random(seed, 'panel')),
   relabeller: ({ composite, cut }, students) => relabeller(composite, cut, students),
-  secondsPerRefit({ composite }, { count }) {
+  secondsPerRefit({ composite }, { count }, isCapped) {
     const measures = composite.grid.measures.length;
-    // The last term is only spent under `flag`, which needs every student's score from every refit.
-    return 2e-4 + Math.min(count, PANEL) * measures * 2e-8 + count * (measures * 3e-9 + 2e-8);
+    // Only `flag` needs every score from every refit.
+    return 4e-5 + Math.min(count, PANEL) * measures * 5e-9 + count * (isCapped ? measures * 2e-9 + 3e-8 : 1e-9);
   },
 
   parse(model, refits) {
     const parsed = modelSchema.parse(model);
-    const length = refitLength(parsed.composite);
+    const length = refitLength(parsed.composite.grid);
     const refitSchema = packedSchema.refine(
       ({ rows, columns }) => rows * columns === length,
       'The refit is of another model',
@@ -86,8 +91,7 @@ export const directed: Method<Composite, Model, Model, Packed, Findings> = {
   describe: describeFindings,
 };
 
-function cutScores(composite: Composite, students: Students): Model {
-  const placed = placeStudents(composite, students);
+function cutScores(composite: Composite, placed: Placed): Model {
   if (!placed.scored.includes(1)) {
     throw new InputRefused('No student has a value for any signal. Check the file for empty columns.');
   }

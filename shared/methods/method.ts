@@ -105,8 +105,11 @@ export interface Method<Ranked = unknown, Candidate = unknown, Model = unknown, 
   refitter(context: FitContext, model: Model): (random: Random) => Refit;
   /** Prepares once to label these students with many refits. The arrays may be reused by the next call. */
   relabeller(model: Model, students: Students): Relabel<Refit>;
-  /** Roughly how many seconds one core takes to make one refit and label these students with it. It sizes shards. */
-  secondsPerRefit(model: Model, students: Students): number;
+  /**
+   * Roughly how many seconds one core takes to make one refit and label these students with it. It sizes shards.
+   * `isCapped` says whether `flag` is set.
+   */
+  secondsPerRefit(model: Model, students: Students, isCapped: boolean): number;
 
   /** Checks a model and its refits that were read from a file, and throws if they are malformed. */
   parse(model: unknown, refits: unknown[]): { model: Model; refits: Refit[] };

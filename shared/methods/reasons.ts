@@ -16,6 +16,21 @@ export function describeShare(name: string, part: number, whole: number, typical
   return `${describeColumn(name)} ${describeNumber(part)} ${outOf}${noun && ` ${noun}`} (typical: ${usual} ${outOf})`;
 }
 
+/** Many students share a reason. As one string, it is worded, hashed and stored once for them all. */
+export function remembered<First, Second>(word: (first: First, second: Second) => string): typeof word {
+  const known = new Map<First, Map<Second, string>>();
+  return (first, second) => {
+    const texts = known.get(first) ?? new Map<Second, string>();
+    if (texts.size === 0) known.set(first, texts);
+    let text = texts.get(second);
+    if (text === undefined) {
+      text = word(first, second);
+      texts.set(second, text);
+    }
+    return text;
+  };
+}
+
 /** A few names are worded for every student, so each is tidied once. */
 const tidied = new Map<string, string>();
 

@@ -33,3 +33,14 @@ export function dot(first: Float64Array, second: Float64Array): number {
   for (let i = 0; i < first.length; i++) total += first[i] * second[i];
   return total;
 }
+
+export function addTo(totals: Float64Array, values: ArrayLike<number>): void {
+  for (let i = 0; i < totals.length; i++) totals[i] += values[i];
+}
+
+/** How many times each code from 0 to `size` - 1 occurs. Negative codes are passed over. */
+export function countCodes(codes: ArrayLike<number>, size: number): Int32Array {
+  const counts = new Int32Array(size);
+  for (let i = 0; i < codes.length; i++) if (codes[i] >= 0) counts[codes[i]]++;
+  return counts;
+}

@@ -49,8 +49,8 @@ export class Random {
   }
 
   /** A bootstrap resample of `count` rows, as the number of times that each was drawn. */
-  resample(count: number): Float64Array {
-    const weights = new Float64Array(count);
+  resample(count: number, weights: Float64Array = new Float64Array(count)): Float64Array {
+    weights.fill(0);
     for (let draw = 0; draw < count; draw++) weights[this.integer(count)]++;
     return weights;
   }

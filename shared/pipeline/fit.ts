@@ -49,7 +49,7 @@ export const choose: Task<RunInput, { fold: number[]; bootstrap: number[] }> = a
   }
 
   const refits = Math.min(job.settings.used.bootstrap ?? DEFAULT_REFITS, mostRefits);
-  const seconds = refits && method.secondsPerRefit(fit.model, roster.students);
+  const seconds = refits && method.secondsPerRefit(fit.model, roster.students, capacity !== null);
   const items = {
     fold: job.fitting === 'students' ? foldCount(roster) : 0,
     bootstrap: bootstrapShards(refits, seconds, services.parallelism),

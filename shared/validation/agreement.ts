@@ -16,27 +16,29 @@ const MOST_DENSE_CELLS = 65_536;
 
 /** Hubert and Arabie's index (1985): 1 for the same partition, and about 0 for chance. */
 export function adjustedRandIndex(first: Labels, second: Labels): number {
-  return adjustedRandOf(contingency(first, second));
+  const { total, firstSizes, secondSizes, cells } = contingency(first, second);
+  const inBoth = sum(cells.map(({ count }) => pairs(count)));
+  return adjustedRandOfPairs(pairs(total), sum(firstSizes.map(pairs)), sum(secondSizes.map(pairs)), inBoth);
 }
 
 /** The same for two yes-or-no labellings, from how many rows each says yes to, and how many both do. */
 export function adjustedRandOfFlags(total: number, inFirst: number, inSecond: number, inBoth: number): number {
-  const counts = [total - inFirst - inSecond + inBoth, inSecond - inBoth, inFirst - inBoth, inBoth];
-  return adjustedRandOf({
-    total,
-    firstSizes: Float64Array.of(total - inFirst, inFirst),
-    secondSizes: Float64Array.of(total - inSecond, inSecond),
-    cells: counts.map((count, cell) => ({ first: cell >> 1, second: cell & 1, count })),
-  });
+  return adjustedRandOfPairs(
+    pairs(total),
+    pairs(inFirst) + pairs(total - inFirst),
+    pairs(inSecond) + pairs(total - inSecond),
+    pairs(inBoth) + pairs(inFirst - inBoth) + pairs(inSecond - inBoth) + pairs(total - inFirst - inSecond + inBoth),
+  );
 }
 
-function adjustedRandOf({ total, firstSizes, secondSizes, cells }: Contingency): number {
-  const pairs = (count: number) => (count * (count - 1)) / 2;
-  const inBoth = sum(cells.map(({ count }) => pairs(count)));
-  const inFirst = sum(firstSizes.map(pairs));
-  const inSecond = sum(secondSizes.map(pairs));
+function pairs(count: number): number {
+  return (count * (count - 1)) / 2;
+}
+
+/** From how many pairs of rows there are, and how many are together in each labelling and in both. */
+function adjustedRandOfPairs(all: number, inFirst: number, inSecond: number, inBoth: number): number {
   if (inBoth === inFirst && inBoth === inSecond) return 1;
-  const expected = (inFirst * inSecond) / pairs(total);
+  const expected = (inFirst * inSecond) / all;
   return (inBoth - expected) / ((inFirst + inSecond) / 2 - expected);
 }
 

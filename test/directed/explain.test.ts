@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { contributionsOf, placeStudents } from '../../shared/methods/directed/composite.ts';
+import { placeStudents } from '../../shared/methods/directed/composite.ts';
+import { contributionsOf } from '../../shared/methods/directed/rule.ts';
 import { directed } from '../../shared/methods/directed.ts';
 import { describeValue } from '../../shared/methods/reasons.ts';
 import { campus, column, fitDirected, studentsOf } from './students.ts';

@@ -11,18 +11,28 @@ export const packedSchema = z
 export type Packed = z.output<typeof packedSchema>;
 
 export function packMatrix({ rows, columns, values }: Matrix): Packed {
-  const low = Math.floor(values.reduce((least, value) => Math.min(least, value), 0));
-  const high = Math.ceil(values.reduce((most, value) => Math.max(most, value), low + 1));
-  const bytes = Buffer.alloc(2 * values.length);
-  for (let i = 0; i < values.length; i++)
-    bytes.writeUInt16LE(Math.round(((values[i] - low) / (high - low)) * STEPS), 2 * i);
+  let [least, most] = [0, 0];
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < least) least = values[i];
+    if (values[i] > most) most = values[i];
+  }
+  const low = Math.floor(least);
+  const high = Math.max(Math.ceil(most), low + 1);
+  const bytes = Buffer.allocUnsafe(2 * values.length);
+  for (let i = 0; i < values.length; i++) {
+    const code = Math.round(((values[i] - low) / (high - low)) * STEPS);
+    bytes[2 * i] = code;
+    bytes[2 * i + 1] = code >> 8;
+  }
   return { rows, columns, low, high, codes: bytes.toString('base64') };
 }
 
-export function unpackMatrix({ rows, columns, low, high, codes }: Packed): Matrix {
+export function unpackMatrix(
+  { rows, columns, low, high, codes }: Packed,
+  values: Float64Array = new Float64Array(rows * columns),
+): Matrix {
   const bytes = Buffer.from(codes, 'base64');
-  const values = new Float64Array(rows * columns).map(
-    (_, i) => low + (bytes.readUInt16LE(2 * i) / STEPS) * (high - low),
-  );
+  for (let i = 0; i < values.length; i++)
+    values[i] = low + ((bytes[2 * i] | (bytes[2 * i + 1] << 8)) / STEPS) * (high - low);
   return { rows, columns, values };
 }

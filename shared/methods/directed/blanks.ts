@@ -1,55 +1,39 @@
-import { type Grid, KIND_WEIGHTS, type Placed } from './measures.ts';
+import type { Cells } from './cells.ts';
+import type { Term } from './term.ts';
+import { sumByPriors } from './weights.ts';
 
 /** What a blank means is shrunk as if this many average students had it too. */
 const SHRINKAGE = 5;
 
 /**
- * Gives each measure's blanks a height, in `heights`, and returns those heights.
+ * Gives each measure's blanks a height. `evidence` is each student's, and `whole` is a column to work in.
  *
  * A blank stands where the students who have it stand on their other measures. So a mark that is missing because
  * nothing was handed in counts as a bad one, and a test that all sorts of students skip counts for nothing. It never
  * counts in a student's favour, nor as worse than the worst value.
  */
-export function fillBlanks(
-  grid: Grid,
-  { places, blankRows }: Placed & { blankRows: number[][] },
-  heights: Float64Array[],
-  curves: number[][],
-  counts: Float64Array,
-): number[] {
-  if (blankRows.every((rows) => rows.length === 0)) return blankRows.map(() => 0);
-  const totals = new Float64Array(counts.length);
-  const evidence = new Float64Array(counts.length);
-  grid.measures.forEach(({ kind, knots }, m) => {
-    const [own, column, weight] = [heights[m], places[m], KIND_WEIGHTS[kind]];
-    for (let i = 0; i < counts.length; i++) {
-      if (column[i] >= knots.length) continue;
-      totals[i] += weight * own[i];
-      evidence[i] += weight;
-    }
-  });
-
-  return blankRows.map((rows, m) => {
-    let standing = 0;
-    let students = SHRINKAGE;
-    for (const row of rows) {
-      if (counts[row] === 0) continue;
-      standing += (counts[row] * totals[row]) / evidence[row];
-      students += counts[row];
-    }
-    const height = Math.max(0, Math.min(standing / students, Math.max(...curves[m])));
-    for (const row of rows) heights[m][row] = height;
-    return height;
-  });
+export function fillBlanks(terms: Term[], cells: Cells, evidence: Float64Array, whole: Float64Array): void {
+  if (terms.every(({ blankRows }) => blankRows.length === 0)) return;
+  sumByPriors(terms, cells, whole);
+  for (const { blankRows, curve, heights } of terms) {
+    const blank = curve.length - 1;
+    const worst = Math.max(curve[0], curve[blank - 1]);
+    curve[blank] = Math.max(0, Math.min(meanStanding(blankRows, whole, evidence, cells.counts), worst));
+    setAt(blankRows, curve[blank], heights);
+  }
 }
 
-/** For each measure, the rows where it is blank. */
-export function blankRowsOf(grid: Grid, { places }: Placed): number[][] {
-  return grid.measures.map(({ knots }, m) => rowsAt(places[m], knots.length));
+function meanStanding(rows: Int32Array, whole: Float64Array, evidence: Float64Array, counts: Float64Array): number {
+  let standing = 0;
+  let students = SHRINKAGE;
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    if (evidence[row] > 0) standing += (counts[row] * whole[row]) / evidence[row];
+    students += counts[row];
+  }
+  return standing / students;
 }
 
-function rowsAt(places: Float32Array, place: number): number[] {
-  const rows: number[] = [];
-  for (let i = 0; i < places.length; i++) if (places[i] === place) rows.push(i);
-  return rows;
+function setAt(rows: Int32Array, value: number, values: Float64Array): void {
+  for (let i = 0; i < rows.length; i++) values[rows[i]] = value;
 }

@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import { ModelRefused } from '../../errors.ts';
 import type { Students } from '../../students.ts';
-import { fitGrid, gridSchema, type Placed, place, valuesOf } from './measures.ts';
-import { addContribution, ruleFitter, ruleSchema, scoreOf, standingsOf } from './rule.ts';
+import { RuleFit } from './fit.ts';
+import { fitGrid, type Grid, gridSchema, type Placed, place, valuesOf } from './measures.ts';
+import { type Rule, ruleSchema, scoreOf, standingsOf } from './rule.ts';
 import { ThinnedSample } from './thinned-sample.ts';
 
 export const compositeSchema = z
@@ -26,9 +27,18 @@ export const compositeSchema = z
   );
 export type Composite = z.output<typeof compositeSchema>;
 
-export function fitComposite(students: Students): Composite {
+/** All of a fit that scoring needs. */
+export function fitRule(students: Students): { grid: Grid; rule: Rule; placed: Placed } {
   const { grid, placed } = fitGrid(students);
-  const { rule } = ruleFitter(grid, placed)(new Float64Array(placed.scored));
+  const fit = new RuleFit(grid, placed);
+  fit.cells.counts.set(placed.scored);
+  fit.refit();
+  fit.cells.release();
+  return { grid, rule: fit.rule(), placed };
+}
+
+export function fitComposite(students: Students): Composite {
+  const { grid, rule, placed } = fitRule(students);
   const typical = grid.measures.map((measure, m) =>
     mediansOf(valuesOf(measure, students), placed.groups, rule.terms[m].byGroup.length),
   );
@@ -38,15 +48,6 @@ export function fitComposite(students: Students): Composite {
 /** From 0 to 1, higher is riskier, and 0.5 is the average student. NaN when a student has too little data. */
 export function compositeScore(composite: Composite, students: Students): Float64Array {
   return standingsOf(composite.grid, composite.rule, placeStudents(composite, students)).map(scoreOf);
-}
-
-/** For each measure, what it adds to each student's standing. With `rule.base`, they add up to the score's logit. */
-export function contributionsOf({ grid, rule }: Composite, placed: Placed): Float64Array[] {
-  return grid.measures.map((_, m) => {
-    const contributions = new Float64Array(placed.scored.length);
-    addContribution(grid, rule, placed, m, contributions);
-    return contributions;
-  });
 }
 
 export function compositeColumns({ grid }: Composite): string[] {
@@ -66,11 +67,14 @@ export function placeStudents({ grid, rule }: Composite, students: Students): Pl
 /** The medians of the first `groupCount` groups, then that of everyone. */
 function mediansOf(values: Float64Array, groups: Int32Array, groupCount: number): number[] {
   const pools = Array.from({ length: groupCount + 1 }, () => new ThinnedSample());
-  values.forEach((value, i) => {
-    if (!Number.isFinite(value)) return;
-    pools[groupCount].add(value);
-    if (groups[i] < groupCount) pools[groups[i]].add(value);
-  });
+  pools[groupCount].addFinite(values);
+  if (groupCount > 0) addByGroup(values, groups, pools.slice(0, groupCount));
   const medians = pools.map((pool) => pool.quantiles([0.5]).at(0));
   return medians.map((middle) => middle ?? medians[groupCount] ?? 0);
+}
+
+function addByGroup(values: Float64Array, groups: Int32Array, pools: ThinnedSample[]): void {
+  for (let i = 0; i < values.length; i++) {
+    if (groups[i] < pools.length && Number.isFinite(values[i])) pools[groups[i]].add(values[i]);
+  }
 }

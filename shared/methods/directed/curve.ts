@@ -1,66 +1,81 @@
 // One scale for every measure: standard deviations of risk, where 0 is the average student and higher is worse.
-import type { Measure } from './measures.ts';
+import type { Cells } from './cells.ts';
+import { MOST_KNOTS } from './measures.ts';
+import type { Term } from './term.ts';
 
 /** The share at each end whose distance from the rest is ignored, so that a typing slip cannot squash the scale. */
 const CLIPPED = 0.05;
 /** No one measure can put a student much further out than this, however rare their value. */
 const FURTHEST = 3;
 
-/**
- * The height of each knot: two parts of its clipped z-score, which keeps real gaps, to one of its standardised rank,
- * which withstands skew. Heights move one way only, so a better value is never riskier.
- */
-export function fitCurve({ knots, direction }: Measure, places: Float32Array, counts: Float64Array): number[] {
-  const shares = sharesAtKnots(knots.length, places, counts);
-  let reached = 0;
-  const ranks = shares.map((share) => {
-    reached += share;
-    return reached - share / 2;
-  });
-  const lowest = knots[ranks.findIndex((rank, k) => rank + shares[k] / 2 >= CLIPPED)];
-  const highest = knots[ranks.findIndex((rank, k) => rank + shares[k] / 2 >= 1 - CLIPPED)];
-  const clipped = knots.map((knot) =>
-    highest > lowest ? (Math.min(highest, Math.max(lowest, knot)) - lowest) / (highest - lowest) : 0,
-  );
-  const distances = standardise(clipped, shares);
-  const blend = standardise(ranks, shares).map((rank, k) => rank + 2 * distances[k]);
-  return standardise(blend, shares).map((height) => soften(-direction * height) + 0);
-}
+/** For each knot of the curve that is being fitted. */
+const [shares, distances] = [new Float64Array(MOST_KNOTS), new Float64Array(MOST_KNOTS)];
 
-/** Adds each student's height on the curve to `totals`. `curve` has a height for each knot, then one for a blank. */
-export function addHeights(curve: ArrayLike<number>, places: Float32Array, totals: Float64Array): void {
-  // Not applicable is 0, and the interpolation reads one past it.
-  const heights = new Float64Array(curve.length + 2);
-  heights.set(curve);
-  for (let i = 0; i < places.length; i++) {
-    const knot = places[i] | 0;
-    totals[i] += heights[knot] + (places[i] - knot) * (heights[knot + 1] - heights[knot]);
-  }
+/**
+ * Sets the curve, and the students' heights on it. The height of a knot is two parts of its clipped z-score, which keeps
+ * real gaps, to one of its standardised rank, which withstands skew. Heights move one way only, so a better value is
+ * never riskier. A blank stays at 0 for now.
+ */
+export function fitCurve({ index, measure, knots, curve, heights }: Term, cells: Cells): void {
+  const count = knots.length;
+  shareStudents(cells.tallyKnots(index), count);
+  setMiddleRanks(curve, count);
+  clip(knots, knots[firstToReach(CLIPPED, curve, count)], knots[firstToReach(1 - CLIPPED, curve, count)]);
+  standardise(distances, count);
+  standardise(curve, count);
+  addDistances(curve, count);
+  standardise(curve, count);
+  orient(curve, count, measure.direction);
+  curve[count] = 0;
+  cells.addHeights(index, curve, heights.fill(0));
 }
 
 /** A student between two knots is shared between them, which makes the curve a smooth function of the data. */
-function sharesAtKnots(knots: number, places: Float32Array, counts: Float64Array): number[] {
-  const masses = new Float64Array(knots + 3);
-  addMasses(places, counts, masses);
-  const known = Array.from(masses.subarray(0, knots));
-  const total = known.reduce((sum, mass) => sum + mass, 0);
-  return known.map((mass) => mass / total || 0);
+function shareStudents(tally: Float64Array, count: number): void {
+  let total = 0;
+  for (let k = 0; k < count; k++) {
+    shares[k] = tally[2 * k] - tally[2 * k + 1] + (k > 0 ? tally[2 * k - 1] : 0);
+    total += shares[k];
+  }
+  for (let k = 0; k < count; k++) shares[k] = shares[k] / total || 0;
 }
 
-function addMasses(places: Float32Array, counts: Float64Array, masses: Float64Array): void {
-  for (let i = 0; i < places.length; i++) {
-    const knot = places[i] | 0;
-    const above = counts[i] * (places[i] - knot);
-    masses[knot] += counts[i] - above;
-    masses[knot + 1] += above;
+function setMiddleRanks(ranks: Float64Array, count: number): void {
+  for (let k = 0, reached = 0; k < count; k++) {
+    reached += shares[k];
+    ranks[k] = reached - shares[k] / 2;
   }
 }
 
-/** All 0 for a constant. */
-function standardise(values: number[], shares: number[]): number[] {
-  const centre = values.reduce((sum, value, k) => sum + shares[k] * value, 0);
-  const spread = Math.sqrt(values.reduce((sum, value, k) => sum + shares[k] * (value - centre) ** 2, 0));
-  return values.map((value) => (spread > 1e-9 ? (value - centre) / spread : 0));
+function firstToReach(share: number, ranks: Float64Array, count: number): number {
+  let k = 0;
+  while (k < count - 1 && ranks[k] + shares[k] / 2 < share) k++;
+  return k;
+}
+
+/** Sets the distances, from 0 at `lowest` to 1 at `highest`. */
+function clip(knots: Float64Array, lowest: number, highest: number): void {
+  for (let k = 0; k < knots.length; k++) {
+    distances[k] = highest > lowest ? (Math.min(highest, Math.max(lowest, knots[k])) - lowest) / (highest - lowest) : 0;
+  }
+}
+
+/** A constant becomes 0. */
+function standardise(values: Float64Array, count: number): void {
+  let centre = 0;
+  for (let k = 0; k < count; k++) centre += shares[k] * values[k];
+  let variance = 0;
+  for (let k = 0; k < count; k++) variance += shares[k] * (values[k] - centre) * (values[k] - centre);
+  const unit = variance > 1e-18 ? 1 / Math.sqrt(variance) : 0;
+  for (let k = 0; k < count; k++) values[k] = (values[k] - centre) * unit;
+}
+
+function addDistances(ranks: Float64Array, count: number): void {
+  for (let k = 0; k < count; k++) ranks[k] += 2 * distances[k];
+}
+
+function orient(curve: Float64Array, count: number, direction: number): void {
+  for (let k = 0; k < count; k++) curve[k] = soften(-direction * curve[k]);
 }
 
 /** Beyond the limit a curve still rises a little, so that the worst students keep their order. */

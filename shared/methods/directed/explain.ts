@@ -1,24 +1,25 @@
-import { featureNamed, type Students } from '../../students.ts';
-import { describeShare, describeValue } from '../reasons.ts';
-import { type Composite, contributionsOf, placeStudents } from './composite.ts';
-import { type Placed, valuesOf } from './measures.ts';
-import { distinguishingWords, topicsOf } from './topics.ts';
+import { addTo } from '../../numerics/arrays.ts';
+import type { Students } from '../../students.ts';
+import { remembered } from '../reasons.ts';
+import { type Composite, placeStudents } from './composite.ts';
+import type { Placed } from './measures.ts';
+import { contributionsOf } from './rule.ts';
+import { topicsOf } from './topics.ts';
+import { type Witness, witnessOf } from './witness.ts';
 
 const MOST_REASONS = 3;
-/** A reason that merges several terms quotes this many of them. */
-const MOST_QUOTED = 2;
 /** In standard deviations of the standing. Less than this is not worth an adviser's time. */
 const SMALLEST_REASON = 0.02;
 const NOTHING_TO_SHOW = 'no one signal stands out';
 
-/** One measure, ready to be quoted for any student. */
-interface Witness {
-  column: string;
-  isRatio: boolean;
-  contributions: Float64Array;
-  /** Positive when the student's value is worse than the typical one, or is blank. */
-  shortfall(row: number): number;
-  quote(row: number): string;
+/** Which measures may speak: those that agree with their topic, that raise the score, or that are also worse than is typical. */
+type Test = 'agrees' | 'raises' | 'is worse';
+
+interface Topic {
+  members: Witness[];
+  /** For each student, the sum of the members' contributions. */
+  pushes: Float64Array;
+  join(first: string, second: string): string;
 }
 
 /**
@@ -33,100 +34,70 @@ export function explainComposite(composite: Composite, students: Students, atRis
   );
   const topics = topicsOf(composite.grid.measures)
     .map((members) => members.flatMap((m) => witnesses[m] ?? []))
-    .filter((members) => members.length > 0);
+    .filter((members) => members.length > 0)
+    .map((members) => ({ members, pushes: pushesOf(members), join: remembered((a: string, b: string) => a + b) }));
 
   return Array.from({ length: students.count }, (_, row) => {
     if (!placed.scored[row]) return [whyUnscored(composite, placed, row)];
-    const reasons = atRisk?.[row] === 0 ? reasonsOnTrack(topics, row) : reasonsAtRisk(topics, row);
+    const isOnTrack = atRisk?.[row] === 0;
+    let reasons = reasonsOf(topics, row, isOnTrack ? 'agrees' : 'is worse');
+    // Where most students are at risk, a typical value is itself a bad one.
+    if (reasons.length === 0 && !isOnTrack) reasons = reasonsOf(topics, row, 'raises');
     return reasons.length > 0 ? reasons : [NOTHING_TO_SHOW];
   });
 }
 
-function reasonsAtRisk(topics: Witness[][], row: number): string[] {
-  const worse = (witness: Witness): boolean => witness.contributions[row] > 0 && witness.shortfall(row) > 0;
-  const reasons = strongest(topics, row, (push) => push, worse);
-  // Where most students are at risk, a typical value is itself a bad one.
-  return reasons.length > 0
-    ? reasons
-    : strongest(
-        topics,
-        row,
-        (push) => push,
-        (witness) => witness.contributions[row] > 0,
-      );
+function pushesOf([first, ...others]: Witness[]): Float64Array {
+  const pushes = first.contributions.slice();
+  for (const { contributions } of others) addTo(pushes, contributions);
+  return pushes;
 }
 
-function reasonsOnTrack(topics: Witness[][], row: number): string[] {
-  const agrees = (witness: Witness, push: number): boolean =>
-    push * witness.contributions[row] > 0 && (push > 0 ? witness.shortfall(row) > 0 : witness.shortfall(row) <= 0);
-  return strongest(topics, row, Math.abs, agrees, (push) => (push > 0 ? 'to watch: ' : 'in favour: '));
-}
-
-/** The topics with the most `strength`, each worded by its members that `qualify`. A push is a topic's contribution. */
-function strongest(
-  topics: Witness[][],
-  row: number,
-  strength: (push: number) => number,
-  qualifies: (witness: Witness, push: number) => boolean,
-  prefix: (push: number) => string = () => '',
-): string[] {
-  const best: { members: Witness[]; push: number }[] = [];
-  for (const members of topics) {
-    let push = 0;
-    for (const { contributions } of members) push += contributions[row];
-    const least = best.length === MOST_REASONS ? strength(best[MOST_REASONS - 1].push) : SMALLEST_REASON;
-    if (strength(push) <= least || !members.some((witness) => qualifies(witness, push))) continue;
-    let at = Math.min(best.length, MOST_REASONS - 1);
-    for (; at > 0 && strength(best[at - 1].push) < strength(push); at--) best[at] = best[at - 1];
-    best[at] = { members, push };
+function reasonsOf(topics: Topic[], row: number, test: Test): string[] {
+  const reasons: string[] = [];
+  // Each round takes the strongest topic after the last one taken. Equal ones come in their own order.
+  for (let last = -1, limit = Number.POSITIVE_INFINITY; reasons.length < MOST_REASONS; ) {
+    let next = -1;
+    let most = SMALLEST_REASON;
+    for (let at = 0; at < topics.length; at++) {
+      const strength = test === 'agrees' ? Math.abs(topics[at].pushes[row]) : topics[at].pushes[row];
+      if (strength <= most || strength > limit || (strength === limit && at <= last)) continue;
+      if (!speakerOf(topics[at], row, test, null)) continue;
+      next = at;
+      most = strength;
+    }
+    if (next < 0) break;
+    reasons.push(wordTopic(topics[next], row, test));
+    last = next;
+    limit = most;
   }
-  return best.map(
-    ({ members, push }) =>
-      prefix(push) +
-      quoteTopic(
-        members.filter((witness) => qualifies(witness, push)),
-        row,
-      ),
-  );
+  return reasons;
 }
 
-/** Each column once. A ratio speaks for its numerator, as it shows both numbers. */
-function quoteTopic(members: Witness[], row: number): string {
-  if (members.length === 1) return members[0].quote(row);
-  return members
-    .sort((a, b) => +b.isRatio - +a.isRatio || Math.abs(b.contributions[row]) - Math.abs(a.contributions[row]))
-    .filter(({ column }, at) => members.findIndex((other) => other.column === column) === at)
-    .slice(0, MOST_QUOTED)
-    .map((witness) => witness.quote(row))
-    .join('; ');
+/** A topic that merges several terms quotes two of its columns. */
+function wordTopic(topic: Topic, row: number, test: Test): string {
+  const first = speakerOf(topic, row, test, null) as Witness;
+  const second = speakerOf(topic, row, test, first.column);
+  const prefix = test !== 'agrees' ? '' : topic.pushes[row] > 0 ? 'to watch: ' : 'in favour: ';
+  const opening = topic.join(prefix, first.quote(row));
+  return second ? topic.join(opening, topic.join('; ', second.quote(row))) : opening;
 }
 
-/** Null for a measure that must not be shown. */
-function witnessOf(
-  { grid, typical }: Composite,
-  m: number,
-  students: Students,
-  { groups }: Placed,
-  contributions: Float64Array,
-): Witness | null {
-  const { column, kind, direction, outOf } = grid.measures[m];
-  const feature = featureNamed(students, column);
-  const below = kind === 'ratio' ? featureNamed(students, outOf[0]) : null;
-  if (feature.confidential || below?.confidential) return null;
+/** The member that passes the test and contributes most. A ratio speaks for its numerator, as it shows both numbers. */
+function speakerOf({ members, pushes }: Topic, row: number, test: Test, otherThan: string | null): Witness | null {
+  let speaker: Witness | null = null;
+  for (let at = 0; at < members.length; at++) {
+    const member = members[at];
+    if (member.column === otherThan || !passes(member, row, test, pushes[row])) continue;
+    const outweighs = speaker !== null && Math.abs(member.contributions[row]) > Math.abs(speaker.contributions[row]);
+    if (speaker === null || (member.isRatio === speaker.isRatio ? outweighs : member.isRatio)) speaker = member;
+  }
+  return speaker;
+}
 
-  const values = valuesOf(grid.measures[m], students);
-  const typicalFor = (row: number): number => typical[m][Math.min(groups[row], typical[m].length - 1)];
-  const hasRival = grid.measures.some((other, at) => at !== m && other.kind === 'ratio' && other.column === column);
-  const noun = below && hasRival ? distinguishingWords(below.name, column) : '';
-  const quote = (row: number): string => {
-    if (!below) return describeValue(feature, values[row], typicalFor(row));
-    if (!Number.isNaN(values[row]))
-      return describeShare(column, feature.values[row], below.values[row], typicalFor(row), noun);
-    return describeValue(Number.isNaN(feature.values[row]) ? feature : below, Number.NaN, Number.NaN);
-  };
-  const shortfall = (row: number): number =>
-    Number.isNaN(values[row]) ? 1 : direction * (typicalFor(row) - values[row]);
-  return { column, isRatio: below !== null, contributions, shortfall, quote };
+function passes({ contributions, isWorse }: Witness, row: number, test: Test, push: number): boolean {
+  if (test === 'agrees') return push * contributions[row] > 0 && push > 0 === (isWorse[row] === 1);
+  return contributions[row] > 0 && (test === 'raises' || isWorse[row] === 1);
 }
 
 function whyUnscored({ grid }: Composite, { places }: Placed, row: number): string {

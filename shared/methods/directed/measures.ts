@@ -1,5 +1,6 @@
 // A measure is a signal or a ratio. Its values are placed once on a grid of knots, and all fitting reads the places.
 import * as z from 'zod';
+import { countCodes, take } from '../../numerics/arrays.ts';
 import { median } from '../../numerics/statistics.ts';
 import { featureNamed, SIGNAL_KINDS, type Students } from '../../students.ts';
 import { ThinnedSample } from './thinned-sample.ts';
@@ -8,6 +9,7 @@ import { ThinnedSample } from './thinned-sample.ts';
 export const KIND_WEIGHTS = { ratio: 5, achievement: 5, circumstances: 2, engagement: 1 } as const;
 
 const KNOT_SHARES = [0.01, ...Array.from({ length: 19 }, (_, step) => (step + 1) / 20), 0.99];
+export const MOST_KNOTS = KNOT_SHARES.length + 2;
 /** A student is unscored with no more than this share of the evidence that the median student has. */
 const LEAST_EVIDENCE = 0.25;
 /** A smaller group is not named in the model, and is scored on the common scale. */
@@ -27,13 +29,14 @@ const measureSchema = z.strictObject({
   knots: z
     .array(z.number())
     .min(1)
+    .max(MOST_KNOTS)
     .refine((knots) => knots.every((knot, k) => k === 0 || knot > knots[k - 1]), 'Knots must ascend'),
 });
 export type Measure = z.output<typeof measureSchema>;
 
 export const gridSchema = z.strictObject({
   measures: z.array(measureSchema),
-  groups: z.array(z.string()),
+  groups: z.array(z.string()).max(MOST_GROUPS),
   /** A student is scored when the kind weights of their known measures add up to more than this. */
   leastEvidence: z.number().min(0),
 });
@@ -60,13 +63,12 @@ export function valuesOf({ column, kind, outOf }: Omit<Measure, 'knots'>, studen
   if (outOf.length === 0) return values;
   const denominators = outOf.map((name) => featureNamed(students, name).values);
   const result = new Float64Array(values.length).fill(NOT_APPLICABLE);
-  for (const below of denominators) {
-    for (let i = 0; i < values.length; i++) {
-      if (below[i] <= 0) continue;
-      result[i] = kind === 'ratio' ? values[i] / below[i] : values[i];
-    }
-  }
+  for (const below of denominators) setWhereAttempted(values, below, kind === 'ratio', result);
   return result;
+}
+
+function setWhereAttempted(values: Float64Array, below: Float64Array, divides: boolean, result: Float64Array): void {
+  for (let i = 0; i < values.length; i++) if (!(below[i] <= 0)) result[i] = values[i] / (divides ? below[i] : 1);
 }
 
 export function fitGrid(students: Students): { grid: Grid; placed: Placed } {
@@ -85,6 +87,10 @@ export function place({ measures, groups, leastEvidence }: Grid, students: Stude
   const places = measures.map((measure) => placeValues(measure, students));
   const scored = exceeding(evidenceOf(measures, places, students.count), leastEvidence);
   return { places, groups: groupCodes(groups, students), scored };
+}
+
+export function takePlaced({ places, groups, scored }: Placed, rows: Int32Array): Placed {
+  return { places: places.map((column) => take(column, rows)), groups: take(groups, rows), scored: take(scored, rows) };
 }
 
 /** In order of name, so that the order of the settings cannot reach the last digit of a sum. */
@@ -106,14 +112,8 @@ function declaredMeasures({ signals, ratios }: Students): Omit<Measure, 'knots'>
 /** Every twentieth of the values, and the ends. */
 function knotsOf(values: Float64Array): number[] {
   const sample = new ThinnedSample();
-  let lowest = Number.POSITIVE_INFINITY;
-  let highest = Number.NEGATIVE_INFINITY;
-  for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i])) continue;
-    sample.add(values[i]);
-    lowest = Math.min(lowest, values[i]);
-    highest = Math.max(highest, values[i]);
-  }
+  sample.addFinite(values);
+  const { lowest, highest } = sample;
   const inner = sample.quantiles(KNOT_SHARES);
   if (!(highest > lowest)) return inner.slice(0, 1);
   return [...new Set([-roundUp(-lowest) + 0, ...inner, roundUp(highest)])];
@@ -127,10 +127,11 @@ function roundUp(value: number): number {
 }
 
 function placeValues(measure: Measure, students: Students): Float32Array {
-  const values = valuesOf(measure, students);
-  const knots = Float64Array.from(measure.knots);
+  return placeOnKnots(valuesOf(measure, students), Float64Array.from(measure.knots), new Float32Array(students.count));
+}
+
+function placeOnKnots(values: Float64Array, knots: Float64Array, places: Float32Array): Float32Array {
   const last = knots.length - 1;
-  const places = new Float32Array(values.length);
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (value >= knots[last]) places[i] = value === NOT_APPLICABLE ? last + 2 : last;
@@ -144,13 +145,16 @@ function placeValues(measure: Measure, students: Students): Float32Array {
   return places;
 }
 
-function evidenceOf(measures: Measure[], places: Float32Array[], count: number): Float64Array {
+/** For each student, the sum of the kind weights of their known measures. */
+export function evidenceOf(measures: Measure[], places: Float32Array[], count: number): Float64Array {
   const evidence = new Float64Array(count);
-  measures.forEach(({ kind, knots }, m) => {
-    const [column, weight] = [places[m], KIND_WEIGHTS[kind]];
-    for (let i = 0; i < count; i++) if (column[i] < knots.length) evidence[i] += weight;
-  });
+  for (const [m, { kind, knots }] of measures.entries())
+    addKnown(places[m], knots.length, KIND_WEIGHTS[kind], evidence);
   return evidence;
+}
+
+function addKnown(places: Float32Array, blank: number, weight: number, evidence: Float64Array): void {
+  for (let i = 0; i < places.length; i++) if (places[i] < blank) evidence[i] += weight;
 }
 
 function exceeding(evidence: Float64Array, least: number): Uint8Array {
@@ -159,8 +163,7 @@ function exceeding(evidence: Float64Array, least: number): Uint8Array {
 
 function largestGroups({ group }: Students): string[] {
   if (!group) return [];
-  const sizes = new Int32Array(group.names.length);
-  for (const code of group.codes) if (code >= 0) sizes[code]++;
+  const sizes = countCodes(group.codes, group.names.length);
   return group.names
     .map((name, code) => ({ name, size: sizes[code] }))
     .filter(({ size }) => size >= SMALLEST_GROUP)

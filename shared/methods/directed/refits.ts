@@ -1,13 +1,14 @@
 // The bootstrap. A refit is the whole rule and cut again, on the full fit's knots, packed as one row of numbers:
 // the cut, an offset for each group and for any other, then every measure's curve.
-import { indicesWhere, take } from '../../numerics/arrays.ts';
+import { addTo, indicesWhere, take } from '../../numerics/arrays.ts';
 import type { Random } from '../../numerics/random.ts';
 import type { Students } from '../../students.ts';
 import { type Packed, packMatrix } from '../clusters/packed.ts';
 import { type Composite, placeStudents } from './composite.ts';
 import { findCut } from './cut.ts';
-import type { Grid } from './measures.ts';
-import { type Rule, ruleFitter, standingOf } from './rule.ts';
+import { RuleFit } from './fit.ts';
+import { type Grid, takePlaced } from './measures.ts';
+import { type Curves, standingOf } from './rule.ts';
 
 /** A larger file is resampled through a fixed random panel of this many students. */
 export const PANEL = 2000;
@@ -22,40 +23,48 @@ export function refitter(composite: Composite, cut: number, students: Students, 
   const everyone = placeStudents(composite, students);
   const scored = indicesWhere(students.count, (i) => everyone.scored[i] === 1);
   const rows = scored.length > PANEL ? take(scored, random.sample(scored.length, PANEL).sort()) : scored;
-  const fitRule = ruleFitter(grid, {
-    places: everyone.places.map((places) => take(places, rows)),
-    groups: take(everyone.groups, rows),
-    scored: take(everyone.scored, rows),
-  });
-  const fitRow = (counts: Float64Array): Float64Array => {
-    const { rule, standings } = fitRule(counts);
-    return flatten(grid, rule, findCut(rule, standings, counts).score);
+  const fit = new RuleFit(grid, takePlaced(everyone, rows));
+  const { counts } = fit.cells;
+  const full = flatten(grid, composite.rule, cut);
+  const values = new Float64Array(full.length);
+  const refit = (): Float64Array => {
+    fit.refit();
+    return flatten(grid, fit, findCut(fit, fit.sums, counts, fit.base).score, values);
   };
 
   const standsFor = scored.length / rows.length;
-  const full = flatten(grid, composite.rule, cut);
-  const panel = fitRow(new Float64Array(rows.length).fill(standsFor));
-  const noise = Math.sqrt(standsFor);
+  counts.fill(standsFor);
+  const offsets = refit().map((ofPanel, at) => full[at] - ofPanel);
   return (stream: Random): Packed => {
-    const counts = stream.resample(rows.length);
-    for (let i = 0; i < counts.length; i++) counts[i] = standsFor + noise * (counts[i] - 1);
-    const values = fitRow(counts);
-    for (let at = 0; at < values.length; at++) values[at] += full[at] - panel[at];
+    stream.resample(rows.length, counts);
+    if (standsFor > 1) dampen(counts, standsFor);
+    addTo(refit(), offsets);
     return packMatrix({ rows: 1, columns: values.length, values });
   };
 }
 
-export function refitLength({ grid, rule }: Composite): number {
-  return flatten(grid, rule, 0.5).length;
+function dampen(counts: Float64Array, standsFor: number): void {
+  const noise = Math.sqrt(standsFor);
+  for (let i = 0; i < counts.length; i++) counts[i] = standsFor + noise * (counts[i] - 1);
 }
 
-export function flatten(grid: Grid, { base, terms }: Rule, cut: number): Float64Array {
-  const head = [standingOf(cut)].concat(offsetsOf(grid, { base, terms }));
-  return new Float64Array(head.concat(...terms.map(({ curve }) => curve)));
+export function refitLength({ groups, measures }: Grid): number {
+  return measures.reduce((length, { knots }) => length + knots.length + 1, groups.length + 2);
 }
 
-export function offsetsOf({ groups }: Grid, { base, terms }: Rule): number[] {
-  const offsets = new Array<number>(groups.length + 1).fill(base);
-  for (const { byGroup } of terms) for (let g = 0; g < byGroup.length; g++) offsets[g] += byGroup[g];
-  return offsets;
+export function flatten(
+  grid: Grid,
+  rule: Curves,
+  cut: number,
+  row: Float64Array = new Float64Array(refitLength(grid)),
+): Float64Array {
+  let end = grid.groups.length + 2;
+  row.fill(rule.base, 1, end);
+  row[0] = standingOf(cut);
+  for (const { curve, byGroup } of rule.terms) {
+    for (let g = 0; g < byGroup.length; g++) row[1 + g] += byGroup[g];
+    row.set(curve, end);
+    end += curve.length;
+  }
+  return row;
 }

@@ -3,10 +3,10 @@ import { take } from '../../numerics/arrays.ts';
 import type { Students } from '../../students.ts';
 import { type Packed, unpackMatrix } from '../clusters/packed.ts';
 import type { Risk } from '../method.ts';
+import { Cells } from './cells.ts';
 import { type Composite, placeStudents } from './composite.ts';
-import { addHeights } from './curve.ts';
-import { addByGroup } from './groups.ts';
-import { flatten, offsetsOf } from './refits.ts';
+import { takePlaced } from './measures.ts';
+import { flatten } from './refits.ts';
 import { scoreOf, standingsOf } from './rule.ts';
 
 /**
@@ -20,52 +20,50 @@ export function relabeller(composite: Composite, cut: number, students: Students
   const full = flatten(grid, rule, cut);
   const standings = standingsOf(grid, rule, placed);
   const labels = new Uint8Array(students.count).map((_, i) => +(standings[i] > full[0]));
-  const distances = standings.map((standing) => Math.abs(standing - full[0]));
+  const unsorted = standings.map((standing) => Math.abs(standing - full[0]));
+  const order = argsort(unsorted);
+  const distances = take(unsorted, order);
+  const { groups, scored, places } = takePlaced(placed, order);
+  const cells = new Cells(grid, { groups, places }, 2);
+  const [own, moved] = cells.columns;
 
   // A group's offset is the sum over all measures, but a student's blanks take no part in it: this takes theirs back.
-  const offsets = offsetsOf(grid, rule);
-  const own = standings.map((_, i) => (placed.scored[i] ? rule.base - offsets[placed.groups[i]] : Number.NaN));
-  for (const [m, { byGroup }] of rule.terms.entries()) addByGroup(byGroup, grid, placed, m, own);
+  const offsets = full.subarray(1, grid.groups.length + 2);
+  own.set(own.map((_, i) => (scored[i] ? rule.base - offsets[groups[i]] : Number.NaN)));
+  for (const [m, { byGroup }] of rule.terms.entries()) cells.addByGroup(m, byGroup, own);
 
-  const order = argsort(distances);
-  const sorted = {
-    distances: take(distances, order),
-    own: take(own, order),
-    groups: take(placed.groups, order),
-    places: placed.places.map((places) => take(places, order)),
-  };
   const lengths = [1, offsets.length, ...rule.terms.map(({ curve }) => curve.length)];
-  const fullParts = split(full, lengths);
-  const moved = new Float64Array(students.count);
+  const values = new Float64Array(full.length);
+  const [fullParts, parts] = [split(full, lengths), split(values, lengths)];
+  const [, groupOffsets, ...curves] = parts;
   const atRisk = new Uint8Array(students.count);
   const score = new Float64Array(students.count);
 
-  const moveNearest = ([, groupOffsets, ...curves]: Float64Array[], count: number): void => {
-    for (let i = 0; i < count; i++) moved[i] = sorted.own[i] + groupOffsets[sorted.groups[i]];
-    for (const [m, curve] of curves.entries()) addHeights(curve, sorted.places[m].subarray(0, count), moved);
+  const moveNearest = (count: number): void => {
+    startAt(own, groups, groupOffsets, moved, count);
+    for (let m = 0; m < curves.length; m++) cells.addHeights(m, curves[m], moved, count);
+  };
+  let isScored = false;
+  const risk: Risk = {
+    atRisk,
+    get score() {
+      if (isScored) return score;
+      moveNearest(students.count);
+      for (let i = 0; i < score.length; i++) score[order[i]] = scoreOf(moved[i]);
+      isScored = true;
+      return score;
+    },
   };
 
   return (refit) => {
-    const parts = split(unpackMatrix(refit).values, lengths);
+    unpackMatrix(refit, values);
     const reach = parts.reduce((sum, part, at) => sum + largestChange(part, fullParts[at]), 0);
-    let count = 0;
-    while (count < students.count && sorted.distances[count] <= reach) count++;
-    moveNearest(parts, count);
-    const [refitCut] = parts[0];
+    const count = countUpTo(distances, reach);
+    moveNearest(count);
     atRisk.set(labels);
-    for (let i = 0; i < count; i++) atRisk[order[i]] = +(moved[i] > refitCut);
-
-    let isScored = false;
-    return {
-      atRisk,
-      get score() {
-        if (isScored) return score;
-        moveNearest(parts, students.count);
-        for (let i = 0; i < score.length; i++) score[order[i]] = scoreOf(moved[i]);
-        isScored = true;
-        return score;
-      },
-    };
+    labelAbove(values[0], moved, order, atRisk, count);
+    isScored = false;
+    return risk;
   };
 }
 
@@ -81,4 +79,23 @@ function largestChange(after: Float64Array, before: Float64Array): number {
   let largest = 0;
   for (let at = 0; at < after.length; at++) largest = Math.max(largest, Math.abs(after[at] - before[at]));
   return largest;
+}
+
+/** Of ascending values, with NaN last. */
+function countUpTo(values: Float64Array, limit: number): number {
+  let count = 0;
+  for (let end = values.length; count < end; ) {
+    const middle = (count + end) >> 1;
+    if (values[middle] <= limit) count = middle + 1;
+    else end = middle;
+  }
+  return count;
+}
+
+function startAt(own: Float64Array, groups: Int32Array, offsets: Float64Array, moved: Float64Array, count: number) {
+  for (let i = 0; i < count; i++) moved[i] = own[i] + offsets[groups[i]];
+}
+
+function labelAbove(cut: number, moved: Float64Array, order: Int32Array, atRisk: Uint8Array, count: number): void {
+  for (let i = 0; i < count; i++) atRisk[order[i]] = +(moved[i] > cut);
 }

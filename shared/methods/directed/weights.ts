@@ -1,73 +1,60 @@
 // The feature ranking, which needs no outcomes.
-// Each pass down a column is a function with nothing after its loop: Node 20 otherwise discards its fast code on each call.
-import { dot } from '../../numerics/arrays.ts';
-import { sum } from '../../numerics/statistics.ts';
-import { KIND_WEIGHTS, type Measure } from './measures.ts';
+import type { Cells, Moments } from './cells.ts';
+import { KIND_WEIGHTS } from './measures.ts';
+import type { Term } from './term.ts';
 
-export interface Ranking {
-  /** The measure's correlation with all the others together. */
-  agreement: number;
-  /** How many measures of its kind say what it says, itself included: the sum of its correlations with them. */
-  overlap: number;
-  weight: number;
-}
+const KINDS = Object.keys(KIND_WEIGHTS);
 
 /**
  * weight = kind × (1 + agreement) / overlap. A measure gains by telling the same story as the rest, and shares its
  * say with its near copies, so that twenty columns of clicks do not outvote one of grades.
  * Both are covariances with a sum of columns, so the cost is linear in the number of measures.
+ * `whole` and `kindSum` are columns to work in.
  */
-export function rankMeasures(measures: Measure[], heights: Float64Array[], counts: Float64Array): Ranking[] {
-  const students = sum(counts);
-  const moments = heights.map((column) => momentsOf(column, counts, students));
-  const varies = moments.map(({ spread }) => spread > 0);
-  const whole = weightedSum(
-    heights,
-    measures.map(({ kind }) => KIND_WEIGHTS[kind]),
-    counts.length,
-  );
-  const wholeMoments = momentsOf(whole, counts, students);
-  const kinds = [...new Set(measures.map(({ kind }) => kind))];
-  const kindSums = kinds.map((kind) => {
-    const factors = measures.map((measure, m) => (measure.kind === kind && varies[m] ? 1 / moments[m].spread : 0));
-    return weightedSum(heights, factors, counts.length);
-  });
-
-  return measures.map(({ kind }, m) => {
-    if (!varies[m]) return { agreement: 0, overlap: 1, weight: 0 };
-    const { centre, spread, total } = moments[m];
-    const [own, kindSum, prior] = [heights[m], kindSums[kinds.indexOf(kind)], KIND_WEIGHTS[kind]];
-    const withWhole = coMoment(own, centre, whole, counts);
-    const withKind = coMoment(own, centre, kindSum, counts);
-    // The rest is the whole less this measure, so its moments follow from theirs.
-    const withRest = withWhole / total - prior * spread ** 2;
-    const restVariance = wholeMoments.spread ** 2 - 2 * prior * withRest - (prior * spread) ** 2;
-    const agreement = restVariance > 1e-9 ? Math.max(-1, withRest / spread / Math.sqrt(restVariance)) : 0;
-    const overlap = Math.max(1, withKind / total / spread);
-    return { agreement, overlap, weight: (prior * (1 + agreement)) / overlap };
-  });
+export function rankMeasures(terms: Term[], cells: Cells, whole: Float64Array, kindSum: Float64Array): void {
+  for (const term of terms) reset(term, cells.momentsOf(term.heights));
+  const ofWhole = cells.momentsOf(sumByPriors(terms, cells, whole));
+  for (const kind of KINDS) {
+    const alike = terms.filter(({ measure, spread }) => measure.kind === kind && spread > 0);
+    const kindCentre = sumStandardised(alike, cells, kindSum);
+    for (const term of alike) weigh(term, cells.meanProducts(term.heights, whole, kindSum), ofWhole, kindCentre);
+  }
 }
 
-export function weightedSum(columns: Float64Array[], factors: number[], length: number): Float64Array {
-  const sums = new Float64Array(length);
-  for (let m = 0; m < columns.length; m++) if (factors[m] !== 0) addScaled(columns[m], factors[m], sums);
+/** Sets `sums` to each student's heights, weighted by kind alone. */
+export function sumByPriors(terms: Term[], cells: Cells, sums: Float64Array): Float64Array {
+  sums.fill(0);
+  for (const { heights, prior } of terms) cells.addScaled(heights, prior, sums);
   return sums;
 }
 
-function addScaled(column: Float64Array, factor: number, sums: Float64Array): void {
-  for (let i = 0; i < sums.length; i++) sums[i] += factor * column[i];
+/** A measure that does not vary stays like this. */
+function reset(term: Term, { centre, spread }: Moments): void {
+  term.centre = centre;
+  term.spread = spread;
+  term.agreement = 0;
+  term.overlap = 1;
+  term.weight = 0;
 }
 
-/** Σ counts × (values − centre) × others. */
-function coMoment(values: Float64Array, centre: number, others: Float64Array, counts: Float64Array): number {
-  let moment = 0;
-  for (let i = 0; i < counts.length; i++) moment += counts[i] * (values[i] - centre) * others[i];
-  return moment;
+/** Sets `sums` to each student's heights, each in units of its spread, and gives their mean. */
+function sumStandardised(terms: Term[], cells: Cells, sums: Float64Array): number {
+  let mean = 0;
+  sums.fill(0);
+  for (const { heights, centre, spread } of terms) {
+    cells.addScaled(heights, 1 / spread, sums);
+    mean += centre / spread;
+  }
+  return mean;
 }
 
-/** Of values near 0, each taken `counts` times. A spread that is only rounding error is 0. */
-export function momentsOf(values: Float64Array, counts: Float64Array, total: number = sum(counts)) {
-  const centre = dot(values, counts) / total || 0;
-  const variance = coMoment(values, centre, values, counts) / total;
-  return { total, centre, spread: variance > 1e-10 ? Math.sqrt(variance) : 0 };
+/** `products` are the mean products of the term's heights with the whole, and with the sum of its kind. */
+function weigh(term: Term, products: Float64Array, whole: Moments, kindCentre: number): void {
+  const { prior, centre, spread } = term;
+  // The rest is the whole less this measure, so its moments follow from theirs.
+  const withRest = products[0] - centre * whole.centre - prior * spread ** 2;
+  const restVariance = whole.spread ** 2 - 2 * prior * withRest - (prior * spread) ** 2;
+  term.agreement = restVariance > 1e-9 ? Math.max(-1, withRest / spread / Math.sqrt(restVariance)) : 0;
+  term.overlap = Math.max(1, (products[1] - centre * kindCentre) / spread);
+  term.weight = (prior * (1 + term.agreement)) / term.overlap;
 }

@@ -1,0 +1,76 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { bestSplit, optimalBreaks } from '../../shared/clustering/one-dimensional.ts';
+import { Cells } from '../../shared/methods/directed/cells.ts';
+import { Random } from '../../shared/numerics/random.ts';
+import { column } from './students.ts';
+
+const total = (values) => values.reduce((sum, value) => sum + value, 0);
+const near = (values) => values.map((value) => expect.closeTo(value, 9));
+
+test('each pass of the kernel gives what a plain loop does, for any number of rows, knots and groups', () => {
+  const sizes = [fc.nat(), fc.integer({ min: 1, max: 41 }), fc.integer({ min: 1, max: 23 }), fc.nat(200)];
+  fc.assert(
+    fc.property(...sizes, (seed, rows, knots, groupCount) => {
+      const random = new Random(seed);
+      // On or between knots, blank, or not applicable.
+      const place = () => (random.next() < 0.5 ? random.integer(knots + 2) : random.next() * (knots - 1));
+      const places = [0, 1].map(() => Float32Array.from(column(rows, place)));
+      const groups = Int32Array.from(column(rows, () => random.integer(groupCount + 1)));
+      const grid = {
+        measures: places.map(() => ({ knots: column(knots, (k) => k) })),
+        groups: column(groupCount, String),
+      };
+      const [counts, others] = [column(rows, () => 1 + random.integer(3)), column(rows, () => random.normal())];
+      const [curve, amounts] = [knots + 1, groupCount].map((length) => column(length, () => random.normal()));
+
+      const cells = new Cells(grid, { places, groups }, 2);
+      const [heights, spare] = cells.columns;
+      cells.counts.set(counts);
+      spare.set(others);
+      cells.addHeights(1, curve, heights);
+      cells.addByGroup(1, amounts, heights);
+      cells.addScaled(spare, 0.5, heights);
+
+      const own = [...places[1]];
+      const expected = own.map((at, i) => {
+        const [below, above] = [curve[Math.floor(at)] ?? 0, curve[Math.ceil(at)] ?? 0];
+        return below + (at % 1) * (above - below) + (at < knots ? (amounts[groups[i]] ?? 0) : 0) + others[i] / 2;
+      });
+      expect([...heights]).toEqual(near(expected));
+
+      const tally = (size, keyOf, values) =>
+        column(size, (key) => counts.map((count, i) => (keyOf(i) === key ? count : 0))).flatMap((taken) => [
+          total(taken),
+          total(taken.map((count, i) => count * values[i])),
+        ]);
+      const fractions = own.map((at) => at % 1);
+      expect([...cells.tallyKnots(1).subarray(0, 2 * knots)]).toEqual(
+        near(tally(knots, (i) => Math.floor(own[i]), fractions)),
+      );
+      expect([...cells.tallyGroups(1, spare).subarray(0, 2 * groupCount)]).toEqual(
+        near(tally(groupCount, (i) => (own[i] < knots ? groups[i] : -1), others)),
+      );
+
+      const mean = (value) => total(counts.map((count, i) => count * value(i))) / total(counts);
+      const centre = mean((i) => expected[i]);
+      const spread = Math.sqrt(mean((i) => (expected[i] - centre) ** 2));
+      expect(Object.values(cells.momentsOf(heights))).toEqual(near([centre, spread]));
+      cells.release();
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+test('the best split of a histogram is the one that optimal 2-means finds', () => {
+  fc.assert(
+    fc.property(fc.nat(), fc.integer({ min: 2, max: 80 }), (seed, bins) => {
+      const random = new Random(seed);
+      const points = Float64Array.from(column(bins, () => random.normal())).sort();
+      const weights = points.map(() => (random.next() < 0.3 ? 0 : random.next() * 50));
+      const traced = weights.map((weight) => weight + 0.01);
+      expect([bestSplit(points, weights, 0.01)]).toEqual(optimalBreaks(points, traced, 2));
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
