@@ -8,7 +8,7 @@ const MOST_UNBANDED_VALUES = 6;
 const MILLISECONDS_PER_DAY = 86_400_000;
 
 /** The column's distinct known values, in no order. It stops looking once it has more than `most`. */
-export function distinctValues({ values }: Column, most = Number.POSITIVE_INFINITY): number[] {
+export function distinctValues({ values }: Pick<Column, 'values'>, most = Number.POSITIVE_INFINITY): number[] {
   const seen = new Set<number>();
   for (let i = 0; i < values.length && seen.size <= most; i++) if (!Number.isNaN(values[i])) seen.add(values[i]);
   return [...seen];
@@ -45,13 +45,15 @@ export function auditGroupsOf(column: Column, holdsCodes: boolean): Categories {
 }
 
 function categorise(values: Float64Array, nameOf: (value: number) => string): Categories {
-  const nameByValue = new Map<number, string>();
-  for (const value of values)
-    if (!Number.isNaN(value) && !nameByValue.has(value)) nameByValue.set(value, nameOf(value));
+  const nameByValue = new Map(distinctValues({ values }).map((value) => [value, nameOf(value)]));
   const names = [...new Set(nameByValue.values())].sort(compareText);
   const codeByName = new Map(names.map((name, code) => [name, code]));
   const codeByValue = new Map([...nameByValue].map(([value, name]) => [value, codeByName.get(name)]));
+  return { codes: codesOf(values, codeByValue), names };
+}
+
+function codesOf(values: Float64Array, codeByValue: Map<number, number | undefined>): Int32Array {
   const codes = new Int32Array(values.length);
   for (let i = 0; i < values.length; i++) codes[i] = codeByValue.get(values[i]) ?? -1;
-  return { codes, names };
+  return codes;
 }

@@ -33,20 +33,7 @@ export interface Evidence {
 
 export function evidenceOf(column: Column): Evidence {
   const { values, derived, type } = column;
-  let known = 0;
-  let total = 0;
-  let lowest = Number.POSITIVE_INFINITY;
-  let highest = Number.NEGATIVE_INFINITY;
-  let wholeNumbers = true;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (Number.isNaN(value)) continue;
-    known++;
-    total += value;
-    if (value < lowest) lowest = value;
-    if (value > highest) highest = value;
-    wholeNumbers &&= Number.isInteger(value);
-  }
+  const { known, total, lowest, highest, wholeNumbers } = survey(values);
   const distinct =
     column.levels?.length ??
     distinctValues(column, Math.min(MOST_CATEGORIES, wholeNumbers ? highest - lowest : MOST_CATEGORIES)).length;
@@ -63,6 +50,26 @@ export function evidenceOf(column: Column): Evidence {
     wholeNumbers,
     yesOrNo,
   };
+}
+
+function survey(values: Float64Array) {
+  const found = {
+    known: 0,
+    total: 0,
+    lowest: Number.POSITIVE_INFINITY,
+    highest: Number.NEGATIVE_INFINITY,
+    wholeNumbers: true,
+  };
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    found.known++;
+    found.total += value;
+    found.lowest = Math.min(found.lowest, value);
+    found.highest = Math.max(found.highest, value);
+    found.wholeNumbers &&= Number.isInteger(value);
+  }
+  return found;
 }
 
 export const varies = ({ lowest, highest }: Evidence): boolean => lowest < highest;
