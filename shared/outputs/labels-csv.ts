@@ -19,24 +19,23 @@ export function csvRows(rows: (string | null)[][]): string {
 
 /** The rows of `labels.csv`, with no header. */
 export function labelsCsv(labels: Label[]): string {
-  return labels.map(lineOf).join('');
+  return labels.length > 0 ? `${labels.map(lineOf).join('\n')}\n` : '';
 }
 
-function lineOf({
-  student_id,
-  label,
-  level,
-  score,
-  rank,
-  stability,
-  cluster,
-  reason_1,
-  reason_2,
-  reason_3,
-  cohort,
-  group,
-}: Label): string {
-  const figures = `${score?.toPrecision(SCORE_DIGITS) ?? ''},${rank ?? ''},${stability ?? ''},${cluster ?? ''}`;
-  const reasons = `${cell(reason_1)},${cell(reason_2)},${cell(reason_3)}`;
-  return `${cell(student_id)},${label},${level ?? ''},${figures},${reasons},${cell(cohort)},${cell(group)}\n`;
+/** Joining gives one flat string. Adding strings would give a tree of pieces, which the collector must then copy. */
+function lineOf(label: Label): string {
+  return [
+    cell(label.student_id),
+    label.label,
+    label.level,
+    label.score?.toPrecision(SCORE_DIGITS),
+    label.rank,
+    label.stability,
+    label.cluster,
+    cell(label.reason_1),
+    cell(label.reason_2),
+    cell(label.reason_3),
+    cell(label.cohort),
+    cell(label.group),
+  ].join(',');
 }

@@ -1,4 +1,3 @@
-import type { Label } from '../outputs/label.ts';
 import { LABELS_HEADER } from '../outputs/labels-csv.ts';
 import { labelsParquet } from '../outputs/labels-parquet.ts';
 import { catchUpWithErasure } from '../service/erasure/fence.ts';
@@ -34,16 +33,13 @@ async function assemble({ results }: Services, run: Run, { validate, ...steps }:
   const started = performance.now();
   const workspace = new Workspace(results, run);
   const [{ shards, rank }, metrics] = await Promise.all([workspace.load('issued'), workspace.load('metrics')]);
-  async function* csv(): AsyncIterable<string> {
-    yield LABELS_HEADER;
+  async function* csv(): AsyncIterable<Uint8Array> {
+    yield Buffer.from(LABELS_HEADER);
     yield* workspace.each('csv', shards);
-  }
-  async function* batches(): AsyncIterable<Label[]> {
-    for await (const json of workspace.each('labels', shards)) yield JSON.parse(json);
   }
   const folder = runFolder(run);
   await results.write(folder + OUTPUTS.labels, csv());
-  await results.write(folder + OUTPUTS.parquet, await labelsParquet(batches()));
+  await results.write(folder + OUTPUTS.parquet, labelsParquet(workspace.each('parquet', shards)));
   const metered = meter(
     { ...steps, ...validate, publish: { seconds: (performance.now() - started) / 1000 } },
     rank.length,

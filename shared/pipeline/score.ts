@@ -1,6 +1,7 @@
 import type { Scores } from '../methods/method.ts';
 import { take } from '../numerics/arrays.ts';
 import { labelsCsv } from '../outputs/labels-csv.ts';
+import { parquetPart } from '../outputs/labels-parquet.ts';
 import { putLabels } from '../store/labels.ts';
 import { takeStudents } from '../students.ts';
 import { labelOf } from './issued.ts';
@@ -33,9 +34,10 @@ export const score: Task<ItemInput> = async ({ run, item }, { results, items }) 
     takeScores(issued.scores, rows),
   );
   const labels = Array.from(rows, (row, i) => labelOf(roster, issued, row, reasons[i]));
+  const parquet = await parquetPart(labels);
   await Promise.all([
-    workspace.save('labels', JSON.stringify(labels), item),
-    workspace.save('csv', labelsCsv(labels), item),
+    workspace.save('parquet', parquet, item),
+    workspace.save('csv', Buffer.from(labelsCsv(labels)), item),
     job.options.filesOnly || putLabels(items, run, labels),
   ]);
 };

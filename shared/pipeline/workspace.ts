@@ -3,6 +3,7 @@ import { deserialize, serialize } from 'node:v8';
 import type { FileAccount } from '../intake/table.ts';
 import type { Fit, Method, Scores } from '../methods/method.ts';
 import { loadMethod } from '../methods/registry.ts';
+import type { ParquetPart } from '../outputs/labels-parquet.ts';
 import type { ModelFile } from '../outputs/model-file.ts';
 import type { MethodName } from '../settings/method-names.ts';
 import type { Periods, Settings } from '../settings/schema.ts';
@@ -56,9 +57,9 @@ interface WorkingFiles {
   bootstrap: { refits: unknown[]; agreements: Float64Array; flips: Uint16Array };
   issued: Issued;
   metrics: Metrics;
-  /** A row shard as JSON and as CSV. Text crosses threads several times faster than objects do. */
-  labels: string;
-  csv: string;
+  /** A row shard's part of each file of labels. */
+  parquet: ParquetPart;
+  csv: Uint8Array;
   refusal: { name: string; message: string; fullText: string };
 }
 

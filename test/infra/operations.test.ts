@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { arrayBuffer } from 'node:stream/consumers';
 import { App, Stack } from 'aws-cdk-lib';
 import { Template } from 'aws-cdk-lib/assertions';
 import { User } from 'aws-cdk-lib/aws-iam';
@@ -73,7 +74,7 @@ describe('the Athena tables', () => {
 
   it("have the Parquet file's columns and types, in a database that Athena can name", async () => {
     const types = { BYTE_ARRAY: 'string', DOUBLE: 'double', INT32: 'int' };
-    const columns = parquetMetadata((await labelsParquet([])).buffer).schema.slice(1);
+    const columns = parquetMetadata(await arrayBuffer(labelsParquet([]))).schema.slice(1);
     const expected = columns.map(({ name, type }) => ({ Name: name, Type: types[type] }));
     expect(tables.map(({ StorageDescriptor }) => StorageDescriptor.Columns)).toEqual([expected, expected]);
     expect(all('Glue::Database')[0].DatabaseInput.Name).toBe('student_success');
