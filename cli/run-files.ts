@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { digestOf } from '../shared/digest.ts';
 import { CohortwiseError, InputRefused } from '../shared/errors.ts';
 import { GIVEN_MODELS, NOTE_FILE, runFolder, SETTINGS_FILE } from '../shared/store/layout.ts';
+import { MemoryTable } from '../shared/store/memory-table.ts';
 import { getRun, type Run, type RunOptions, type RunRef, type TermRef } from '../shared/store/records.ts';
 import type { Services } from '../shared/store/services.ts';
 import type { LocalFile } from './inputs.ts';
@@ -31,7 +32,7 @@ export async function openScratch(out: string, { dataset, term, files }: Submiss
   const folder = await mkdtemp(join(out, `${SCRATCH}${process.pid}-`));
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
 
-  const opening = openLaptop({ folder, keepsTable: false, onTask: progressReporter() });
+  const opening = openLaptop({ folder, table: new MemoryTable(), onTask: progressReporter() });
   for (const { name, path } of files) {
     const alias = join(folder, 'inbox', dataset, term, name);
     await mkdir(dirname(alias), { recursive: true });

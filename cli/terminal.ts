@@ -2,7 +2,7 @@
 
 /** Users' text may hold escape sequences, which a terminal would obey. */
 function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
+  return text.replace(/[^\t\n -~\xa0-\uffff]/g, '\uFFFD');
 }
 
 export function print(text: string): void {

@@ -1,11 +1,11 @@
 // The dashboard's static files, which hold no data and need no token.
 import { readdir, readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { extname, join } from 'node:path';
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
 import type { SiteConfig } from '../shared/api/contract.ts';
 import { jsonReply, type Reply, SAFE_HEADERS } from '../shared/api/http.ts';
 
-const FOLDER = new URL('../site/', import.meta.url);
+const FOLDER = join(import.meta.dirname, '../site');
 const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.html': 'text/html',
@@ -45,6 +45,6 @@ export async function siteReply(file: string | undefined, { signIn, connectsTo }
       'content-type': `${type}; charset=utf-8`,
       'cross-origin-opener-policy': 'same-origin',
     },
-    body: await readFile(new URL(name, FOLDER), 'utf8'),
+    body: await readFile(join(FOLDER, name), 'utf8'),
   };
 }

@@ -50,7 +50,7 @@ export class HandlerFunction extends Construct {
     if (props.access.alerts) alerts.grantSend(this.role);
 
     this.function = new LambdaFunction(this, 'Function', {
-      code: Code.fromAsset(BUNDLE, { exclude: ['cli'] }),
+      code: Code.fromAsset(BUNDLE, { exclude: ['cli', '*.bytecode'] }),
       handler: `functions/${props.handler}.handler`,
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,

@@ -1,9 +1,14 @@
-import { readdir } from 'node:fs/promises';
-import { build, type Plugin } from 'esbuild';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { build, type Plugin, transform } from 'esbuild';
 
-/** CommonJS libraries call `require` for Node's own modules, and an ES module has none. */
-const REQUIRE =
-  "import{createRequire as cohortwiseRequire}from'node:module';const require=cohortwiseRequire(import.meta.url);";
+const COMPACT = {
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+} as const;
 
 /**
  * The interpreter sends a task that has no local handler to AWS. Its clients are cut out of the bundle, so that it
@@ -24,24 +29,40 @@ const offlineInterpreter: Plugin = {
 
 /** One split bundle: Lambda and the laptop's workers load the same handler files, and each loads only what it uses. */
 export async function bundle(outdir: string): Promise<void> {
-  const handlers = (await readdir('functions')).filter((name) => name.endsWith('.ts'));
-  await build({
-    entryPoints: ['cli/main.ts', 'cli/worker.ts', ...handlers.map((name) => `functions/${name}`)],
+  const handlers = (await readdir('functions'))
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => `functions/${name}`);
+  const { outputFiles } = await build({
+    ...COMPACT,
+    entryPoints: ['cli/command-line.ts', 'cli/runtime/tasks.ts', 'scripts/warm-up.ts', ...handlers],
     outdir,
-    outExtension: { '.js': '.mjs' },
+    outExtension: { '.js': '.cjs' },
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20',
     mainFields: ['module', 'main'],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
     external: ['dynalite', 'level'],
-    banner: { js: REQUIRE },
     plugins: [offlineInterpreter],
+    write: false,
     logLevel: 'warning',
   });
+  await Promise.all([
+    ...outputFiles.map(({ path, text }) => writeCommonJs(path, text)),
+    build({ ...COMPACT, entryPoints: ['cli/main.ts'], outfile: `${outdir}/cli/main.mjs`, bundle: true, format: 'esm' }),
+    build({ ...COMPACT, entryPoints: ['cli/worker.ts'], outfile: `${outdir}/cli/worker.cjs`, bundle: true }),
+  ]);
+}
+
+/** esbuild splits only ES modules, and `cli/loader.ts` can give bytecode only to scripts. */
+async function writeCommonJs(path: string, module: string): Promise<void> {
+  const { code } = await transform(module, {
+    ...COMPACT,
+    format: 'cjs',
+    banner: "'use strict';",
+    define: { 'import.meta.dirname': '__dirname' },
+    supported: { 'dynamic-import': false },
+  });
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, code);
 }

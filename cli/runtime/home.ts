@@ -6,11 +6,13 @@ import { CohortwiseError } from '../../shared/errors.ts';
 import { scrubUploads } from '../../shared/service/erasure/exports.ts';
 import { finishRollbacks } from '../../shared/service/operations.ts';
 import { WORKING } from '../../shared/store/layout.ts';
+import { localTable } from '../../shared/store/local-table.ts';
 import { expireReads } from '../../shared/store/read-log.ts';
 import { listDatasets, listRuns, listTerms, type Run } from '../../shared/store/records.ts';
 import type { Services } from '../../shared/store/services.ts';
 import { callHandler } from './handlers.ts';
 import { type Laptop, type LaptopOptions, openLaptop } from './laptop.ts';
+import { privateSocket, startTable } from './table.ts';
 
 export class StoreInUse extends CohortwiseError {
   override readonly name = 'StoreInUse';
@@ -38,7 +40,11 @@ export async function openHome(
 
   // No run is under way, so any working files are a killed process's. They go first, as they may be what fills the disk.
   await rm(join(folder, 'results', WORKING), { recursive: true, force: true });
-  const laptop = await openLaptop({ folder, keepsTable: true, ...listeners });
+  const socket = await privateSocket();
+  const [laptop, stopTable] = await Promise.all([
+    openLaptop({ folder, table: localTable(socket), socket, ...listeners }),
+    startTable(socket, join(folder, 'table')),
+  ]);
   await expireReads(laptop.services.items, laptop.services.now());
   return {
     ...laptop,
@@ -49,6 +55,7 @@ export async function openHome(
         for (const dataset of await listDatasets(laptop.services.items)) await scrubUploads(laptop.services, dataset);
       } finally {
         await laptop.close();
+        await stopTable();
         if (compacts) await compact(join(folder, 'table'));
         await lock.close();
       }

@@ -1,12 +1,12 @@
-// The whole service on one machine: folders for buckets, dynalite for DynamoDB, worker threads for Lambda.
-import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
-import { mkdtemp, readFile } from 'node:fs/promises';
-import { availableParallelism, tmpdir } from 'node:os';
+// The whole service on one machine: folders for buckets, and worker threads for Lambda.
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { TaskName } from '../../shared/pipeline/task-names.ts';
+import { localStores } from '../../shared/store/local-stores.ts';
 import type { RunRef } from '../../shared/store/records.ts';
 import type { Services } from '../../shared/store/services.ts';
+import type { Table } from '../../shared/store/table.ts';
 import type { Invoke } from './machine.ts';
 import { WorkerPool } from './pool.ts';
 
@@ -16,8 +16,9 @@ const MOST_THREADS = 8;
 export interface LaptopOptions {
   /** Holds `inbox/` and `results/`. */
   folder: string;
-  /** Whether the table is kept in the folder too, or only in memory. */
-  keepsTable: boolean;
+  table: Table;
+  /** Where the threads find the table, if it is dynalite's. Any other is served to them by this thread. */
+  socket?: string;
   onTask?(task: TaskName, input: unknown): void;
   onAlert?(subject: string, message: string): void;
 }
@@ -29,28 +30,27 @@ export interface Laptop {
   close(): Promise<void>;
 }
 
-export async function openLaptop({ folder, keepsTable, onTask, onAlert = () => {} }: LaptopOptions): Promise<Laptop> {
-  // Only its owner can enter this folder, and so reach the table.
-  const socketFolder = await mkdtemp(join(tmpdir(), 'cohortwise-'));
-  process.once('exit', () => rmSync(socketFolder, { recursive: true, force: true }));
-  const socket = process.platform === 'win32' ? `\\\\.\\pipe\\cohortwise-${randomUUID()}` : join(socketFolder, 'table');
-  const paths = { inbox: join(folder, 'inbox'), results: join(folder, 'results'), socket };
+export async function openLaptop({
+  folder,
+  table,
+  socket,
+  onTask,
+  onAlert = () => {},
+}: LaptopOptions): Promise<Laptop> {
   const parallelism = Number(process.env.COHORTWISE_THREADS) || Math.min(availableParallelism(), MOST_THREADS);
-
-  // The threads start first, and load their code while this one loads its own.
-  const pool = new WorkerPool(new URL('../cli/worker.mjs', import.meta.url), { paths, parallelism }, onAlert);
-  const [{ startTable }, { localStores }, { execute, parseDefinition }, json] = await Promise.all([
-    import('./table.ts'),
-    import('../../shared/store/local-stores.ts'),
+  // The first thread starts now, and loads its code while this one loads its own.
+  const script = join(import.meta.dirname, '../cli/worker.cjs');
+  const pool = new WorkerPool(script, { folder, table: socket ?? table, parallelism }, onAlert);
+  const [{ execute, parseDefinition }, json] = await Promise.all([
     import('./machine.ts'),
-    readFile(new URL('../cli/state-machine.json', import.meta.url), 'utf8'),
+    readFile(join(import.meta.dirname, '../cli/state-machine.json'), 'utf8'),
   ]);
-  const stopTable = await startTable(socket, keepsTable ? join(folder, 'table') : undefined);
 
   const definition = parseDefinition(json);
   const invoke: Invoke = (task, input, signal) => {
+    const result = pool.invoke(task, input, signal);
     onTask?.(task, input);
-    return pool.invoke(task, input, signal);
+    return result;
   };
   const executions = new Map<string, Promise<unknown>>();
   const startExecution = async (run: RunRef): Promise<void> => {
@@ -63,7 +63,7 @@ export async function openLaptop({ folder, keepsTable, onTask, onAlert = () => {
 
   return {
     services: {
-      ...localStores(paths),
+      ...localStores(folder, table),
       startExecution,
       parallelism,
       now: () => new Date(),
@@ -72,9 +72,6 @@ export async function openLaptop({ folder, keepsTable, onTask, onAlert = () => {
     async idle() {
       while (executions.size > 0) await Promise.all(executions.values());
     },
-    async close() {
-      await pool.close();
-      await stopTable();
-    },
+    close: () => pool.close(),
   };
 }

@@ -1,12 +1,18 @@
-import { Worker } from 'node:worker_threads';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { type Endpoint, expose } from 'comlink';
 import type { TaskName } from '../../shared/pipeline/task-names.ts';
-import type { LocalPaths } from '../../shared/store/local-stores.ts';
+import type { Table } from '../../shared/store/table.ts';
 
-export interface WorkerSetup {
-  paths: LocalPaths;
+export interface PoolSetup {
+  /** Holds `inbox/` and `results/`. */
+  folder: string;
+  /** The socket file on which dynalite listens, or a table that this thread serves. */
+  table: string | Table;
   parallelism: number;
-  /** Handlers to load before any task arrives. */
-  preload: TaskName[];
+}
+
+export interface WorkerSetup extends Omit<PoolSetup, 'table'> {
+  table: string | MessagePort;
 }
 
 export type WorkerMessage =
@@ -16,12 +22,16 @@ interface Call {
   task: TaskName;
   input: unknown;
   signal: AbortSignal;
+  isOverdue: boolean;
   resolve(result: unknown): void;
   reject(error: Error): void;
 }
 
-/** Loading the report's code takes as long as a small run. The second thread does it while the first reads the export. */
-const PRELOADS: TaskName[][] = [['prepare'], ['aggregate']];
+/**
+ * How long a task waits for a warm thread before another is started for it. A new thread loads and compiles all of its
+ * code again, and a small run is over sooner without one.
+ */
+const PATIENCE_MS = 300;
 
 /** A shard's rows live until it ends. In a larger nursery they die there, and are not copied on each collection. */
 const YOUNG_HEAP_MB = 192;
@@ -37,12 +47,12 @@ export class WorkerPool {
   readonly #workers: (Worker | undefined)[];
   readonly #running: (Call | undefined)[] = [];
   readonly #queue: Call[] = [];
-  readonly #script: URL;
-  readonly #setup: Omit<WorkerSetup, 'preload'>;
+  readonly #script: string | URL;
+  readonly #setup: PoolSetup;
   readonly #alert: (subject: string, message: string) => void;
   #cooling: NodeJS.Timeout | undefined;
 
-  constructor(script: URL, setup: Omit<WorkerSetup, 'preload'>, alert: (subject: string, message: string) => void) {
+  constructor(script: string | URL, setup: PoolSetup, alert: (subject: string, message: string) => void) {
     this.#script = script;
     this.#setup = setup;
     this.#alert = alert;
@@ -53,9 +63,13 @@ export class WorkerPool {
 
   invoke(task: TaskName, input: unknown, signal: AbortSignal): Promise<unknown> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ task, input, signal, resolve, reject });
+      const call = { task, input, signal, isOverdue: false, resolve, reject };
+      this.#queue.push(call);
       this.#dispatch();
-      if (this.#workers.length > 1) this.#workers[1] ??= this.#spawn(1);
+      setTimeout(() => {
+        call.isOverdue = true;
+        this.#dispatch();
+      }, PATIENCE_MS).unref();
     });
   }
 
@@ -73,13 +87,14 @@ export class WorkerPool {
   #dispatch(): void {
     while (this.#queue.length > 0) {
       const idle = [...this.#workers.keys()].filter((slot) => !this.#running[slot]);
-      if (idle.length === 0) return;
+      const mayStart = this.#queue[0].isOverdue || idle.length === this.#workers.length;
+      const slot = idle.find((each) => this.#workers[each]) ?? (mayStart ? idle.at(0) : undefined);
+      if (slot === undefined) return;
       const call = this.#queue.shift() as Call;
       if (call.signal.aborted) {
         call.resolve({});
         continue;
       }
-      const slot = idle.find((each) => PRELOADS[each]?.includes(call.task)) ?? idle[0];
       this.#running[slot] = call;
       this.#workers[slot] ??= this.#spawn(slot);
       this.#workers[slot].postMessage({ task: call.task, input: call.input });
@@ -87,9 +102,10 @@ export class WorkerPool {
   }
 
   #spawn(slot: number): Worker {
-    const workerData: WorkerSetup = { ...this.#setup, preload: PRELOADS[slot] ?? [] };
+    const table = typeof this.#setup.table === 'string' ? this.#setup.table : portTo(this.#setup.table);
     const worker = new Worker(this.#script, {
-      workerData,
+      workerData: { ...this.#setup, table } satisfies WorkerSetup,
+      transferList: typeof table === 'string' ? [] : [table],
       resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
     });
     const finish = (settle: (call: Call) => void): void => {
@@ -113,4 +129,11 @@ export class WorkerPool {
     });
     return worker;
   }
+}
+
+/** The channel closes when its thread ends. */
+function portTo(table: Table): MessagePort {
+  const { port1, port2 } = new MessageChannel();
+  expose(table, port1 as unknown as Endpoint);
+  return port2;
 }

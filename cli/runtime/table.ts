@@ -1,8 +1,20 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CreateTableCommand, DescribeTableCommand } from '@aws-sdk/client-dynamodb';
 import dynalite from 'dynalite';
-import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-stores.ts';
+import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-table.ts';
+
+/** Only its owner can enter the socket's folder, and so reach the table. */
+export async function privateSocket(): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'cohortwise-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return process.platform === 'win32' ? `\\\\.\\pipe\\cohortwise-${randomUUID()}` : join(folder, 'table');
+}
 
 /**
  * Starts dynalite, in memory unless it is given a folder, and gives the function that stops it.

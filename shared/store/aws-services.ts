@@ -2,6 +2,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { S3Client } from '@aws-sdk/client-s3';
 import { SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
 import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+import { DynamoTable } from './dynamo-table.ts';
 import { ItemStore } from './items.ts';
 import { S3Objects } from './s3-objects.ts';
 import type { Services } from './services.ts';
@@ -23,7 +24,7 @@ export function awsServices(resources: StackResources): Services {
   return {
     inbox: new S3Objects(s3, resources.InboxBucket),
     results: new S3Objects(s3, resources.ResultsBucket),
-    items: new ItemStore(new DynamoDBClient({ maxAttempts: 8 }), resources.Table),
+    items: new ItemStore(new DynamoTable(new DynamoDBClient({ maxAttempts: 8 }), resources.Table)),
     parallelism: Number(resources.Parallelism),
     now: () => new Date(),
     async startExecution(run) {

@@ -4,9 +4,10 @@
 import { digestOf } from '../digest.ts';
 import { LEVELS } from '../levels.ts';
 import { CHANGES, LABELS, type StoredLabel } from '../outputs/label.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import { getLabels } from './labels.ts';
 import type { RunRef } from './records.ts';
+import type { Key } from './table.ts';
 
 const PAGE_ENTRIES = 500;
 const MOST_PAGES_A_READ = 64;

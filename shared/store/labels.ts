@@ -1,8 +1,9 @@
 // One item for each student in each run. A student is a partition, so writes spread evenly.
 import { digestOf } from '../digest.ts';
 import type { StoredLabel } from '../outputs/label.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import type { RunRef } from './records.ts';
+import type { Key } from './table.ts';
 
 export function studentPartition(dataset: string, studentId: string): string {
   return `STUDENT#${digestOf(dataset, studentId)}`;

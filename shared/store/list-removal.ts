@@ -1,7 +1,8 @@
 // Taking students out of a run's lists. The list of everyone goes last, as it is how a repeat finds them again.
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import { type Directory, type ListEntry, listKey, type Page, unpackKind } from './label-lists.ts';
 import type { RunRef } from './records.ts';
+import type { Key } from './table.ts';
 
 const PAGES_A_READ = 20;
 

@@ -1,6 +1,7 @@
 // Advisers' notes. A student's are one item, beside their labels and apart from any run, so a list reads them in one batch.
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import { studentPartition } from './labels.ts';
+import type { Key } from './table.ts';
 
 export interface Note {
   id: string;

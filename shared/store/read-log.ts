@@ -1,7 +1,8 @@
 // Who read which students, and when: one partition a day. It holds keyed hashes, and never an id.
 import { randomUUID } from 'node:crypto';
 import type { Read } from '../api/resources.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
+import type { Key } from './table.ts';
 
 /** A year, and time to audit it. */
 const KEPT_DAYS = 400;

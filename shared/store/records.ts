@@ -1,8 +1,9 @@
 // The records of datasets, terms and runs. None holds student data.
 import type { Settings } from '../settings/schema.ts';
 import type { StudyName } from '../studies/registry.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import type { StoredObject } from './objects.ts';
+import type { Key } from './table.ts';
 
 export interface TermRef {
   dataset: string;

@@ -1,9 +1,10 @@
 // Taking a student out of an export makes a new version of it, which must not look like a new upload. So the rest of
 // the service goes on seeing the version that was uploaded, and these records lead from that to the bytes now stored.
 import { createHash } from 'node:crypto';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import { ObjectGone, type StoredObject } from './objects.ts';
 import type { Stores } from './services.ts';
+import type { Key } from './table.ts';
 
 export interface Rewrite {
   uploaded: StoredObject;

@@ -1,8 +1,9 @@
 // What the tick remembers of a dataset, and the jobs that it must do once. One partition, so one query reads it all.
 import { randomUUID } from 'node:crypto';
 import type { TermSettings } from '../settings/blocks/terms.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import type { Services } from './services.ts';
+import type { Key } from './table.ts';
 
 /** Longer than any job takes, and shorter than the time between two ticks on AWS. */
 const CLAIM_MS = 10 * 60 * 1000;

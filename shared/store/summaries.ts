@@ -2,9 +2,10 @@
 import { LEVELS, type Level } from '../levels.ts';
 import { CHANGES, type Change, LABELS, type LabelName } from '../outputs/label.ts';
 import type { Metrics } from '../validation/metrics.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import type { ListEntry } from './label-lists.ts';
 import type { RunRef } from './records.ts';
+import type { Key } from './table.ts';
 
 export interface Counts {
   students: number;

@@ -1,7 +1,8 @@
 // The students who have been erased from a dataset, as keyed hashes, so that no later upload brings them back.
 import type { IsErased } from '../intake/person.ts';
-import type { ItemStore, Key } from './items.ts';
+import type { ItemStore } from './items.ts';
 import { secretOf } from './secret.ts';
+import type { Key } from './table.ts';
 
 const MOST_ANSWERS_KEPT = 2_000_000;
 

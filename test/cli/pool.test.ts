@@ -10,14 +10,16 @@ const COUNTER = `
     parentPort.postMessage({ result: ++tasks });
   });`;
 
-it('keeps a thread warm between tasks and through a long one, and lets it go once idle', async () => {
+function openPool(parallelism) {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-  const pool = new WorkerPool(
-    new URL(`data:text/javascript,${encodeURIComponent(COUNTER)}`),
-    { parallelism: 1 },
-    () => {},
-  );
+  const script = new URL(`data:text/javascript,${encodeURIComponent(COUNTER)}`);
+  const pool = new WorkerPool(script, { parallelism, table: 'socket' }, () => {});
   onTestFinished(() => pool.close().finally(() => vi.useRealTimers()));
+  return pool;
+}
+
+it('keeps a thread warm between tasks and through a long one, and lets it go once idle', async () => {
+  const pool = openPool(1);
   const invoke = (gate) => pool.invoke('prepare', gate, new AbortController().signal);
 
   expect(await invoke()).toBe(1);
@@ -31,4 +33,18 @@ it('keeps a thread warm between tasks and through a long one, and lets it go onc
 
   vi.advanceTimersByTime(60_000);
   expect(await invoke()).toBe(1);
+});
+
+it('starts a second thread only for a task that has waited', async () => {
+  const pool = openPool(2);
+  const invoke = (gate) => pool.invoke('fold', gate, new AbortController().signal);
+  expect(await Promise.all([invoke(), invoke(), invoke()])).toEqual([1, 2, 3]);
+
+  const gate = new Int32Array(new SharedArrayBuffer(4));
+  const [long, waiting] = [invoke(gate), invoke()];
+  vi.advanceTimersByTime(1000);
+  expect(await waiting).toBe(1);
+  Atomics.store(gate, 0, 1);
+  Atomics.notify(gate, 0);
+  expect(await long).toBe(4);
 });

@@ -18,7 +18,7 @@ async function listen(answer) {
 
 /** Whoever signs in is an adviser for Nursing. `heard` is everything that the sign-in pages were sent. */
 export async function startMockCognito(serve) {
-  const { siteReply } = await import(resolve('dist/bundle/functions/site.mjs'));
+  const { siteReply } = await import(resolve('dist/bundle/functions/site.cjs'));
   const challenges = new Map();
   const mock = { idTokens: new Set(), refreshTokens: new Set(), heard: [], renewals: 0 };
   const issue = (tokens) => [...tokens.add(randomUUID())].at(-1);

@@ -5,7 +5,7 @@ import { BatchWriteItemCommand } from '@aws-sdk/client-dynamodb';
 import { describe, expect, it } from 'vitest';
 import { METHOD_NAMES } from '../../shared/settings/method-names.ts';
 import { STORE_FORMAT } from '../../shared/store/format.ts';
-import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-stores.ts';
+import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-table.ts';
 import { listDatasets } from '../../shared/store/records.ts';
 import { openApi, rowsOf } from '../api/support.ts';
 import { INBOX_TIME } from '../fixtures/stored/inbox-time.ts';

@@ -5,6 +5,7 @@ import { readFileSync } from 'node:fs';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { callHandler } from '../../cli/runtime/handlers.ts';
 import { execute, parseDefinition } from '../../cli/runtime/machine.ts';
+import { DynamoTable } from '../../shared/store/dynamo-table.ts';
 import { ItemStore } from '../../shared/store/items.ts';
 import { getRun, listRuns, termKey } from '../../shared/store/records.ts';
 import { S3Objects } from '../../shared/store/s3-objects.ts';
@@ -48,7 +49,7 @@ export class World {
     this.services = {
       inbox: new S3Objects(this.s3, 'inbox'),
       results: new S3Objects(this.s3, 'results'),
-      items: new ItemStore(new DynamoDBClient({ requestHandler, maxAttempts: 8 }), 'table'),
+      items: new ItemStore(new DynamoTable(new DynamoDBClient({ requestHandler, maxAttempts: 8 }), 'table')),
       parallelism: 2,
       now,
       alert: (_subject, message) => this.#request('Publish', '', () => this.alerts.push(message)),

@@ -91,7 +91,7 @@ describe("the laptop's bridge", () => {
 
   it('is bundled with no Lambda client, so a task cannot be sent to AWS', () => {
     const bundle = dirname(dirname(BUILT.cli));
-    const files = readdirSync(bundle, { recursive: true }).filter((name) => name.endsWith('.mjs'));
+    const files = readdirSync(bundle, { recursive: true }).filter((name) => /\.[cm]?js$/.test(name));
     const code = files.map((name) => readFileSync(join(bundle, name), 'utf8')).join('');
     expect([
       code.includes('does not reach AWS'),

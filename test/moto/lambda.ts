@@ -90,7 +90,7 @@ export async function startLambda(motoPort) {
       const module = Handler.replace(/\.handler$/, '');
       const deployed = {
         physicalName: FunctionName,
-        file: join(assetFolder, `${module}.mjs`),
+        file: join(assetFolder, `${module}.cjs`),
         environment: Environment.Variables,
       };
       functions.set(module.replace('functions/', ''), deployed);

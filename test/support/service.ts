@@ -9,6 +9,7 @@ import { execute, parseDefinition } from '../../cli/runtime/machine.ts';
 import { startTable } from '../../cli/runtime/table.ts';
 import { syntheticExport } from '../../examples/synthetic.ts';
 import { localStores } from '../../shared/store/local-stores.ts';
+import { localTable } from '../../shared/store/local-table.ts';
 import { getRun, termKey } from '../../shared/store/records.ts';
 import { BUILT } from './built.ts';
 
@@ -27,7 +28,7 @@ export async function openService({ parallelism = 2, closeWith = onTestFinished 
   const executions = new Map();
 
   const services = {
-    ...localStores(paths),
+    ...localStores(folder, localTable(paths.socket)),
     parallelism,
     now: () => service.clock ?? new Date(),
     alert: async (subject, message) => void service.alerts.push({ subject, message }),

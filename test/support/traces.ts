@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib';
 import { paginateScan } from '@aws-sdk/client-dynamodb';
 import { unzipSync } from 'fflate';
 import { parquetReadObjects } from 'hyparquet';
-import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-stores.ts';
+import { LOCAL_TABLE, localTableClient } from '../../shared/store/local-table.ts';
 
 export async function textOf(key, bytes) {
   if (bytes.length === 0) return key;

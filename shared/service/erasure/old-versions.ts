@@ -1,10 +1,10 @@
 // Replaced and deleted versions in the inbox. They cannot be rewritten, so each that holds an erased student goes whole.
 import { digestOf } from '../../digest.ts';
-import type { Key } from '../../store/items.ts';
 import { ObjectGone, type StoredObject } from '../../store/objects.ts';
 import { EXPIRY_ATTRIBUTE } from '../../store/read-log.ts';
 import type { Stores } from '../../store/services.ts';
 import type { Suppression } from '../../store/suppression.ts';
+import type { Key } from '../../store/table.ts';
 import { datasetOf, fileNameOf, isInDataset, isSettingsName } from '../keys.ts';
 import { isNamedAfter, mentions } from './mentions.ts';
 import { type Search, type SearchOptions, UNREADABLE } from './search.ts';

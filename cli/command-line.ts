@@ -1,0 +1,37 @@
+import { CommanderError } from 'commander';
+import { Refusal } from '../shared/errors.ts';
+import { program } from './program.ts';
+import { tell } from './terminal.ts';
+
+const EXIT = { done: 0, failed: 1, refused: 2 };
+
+/** Runs the command that the process was given, and then ends the process. */
+export async function runCommandLine(): Promise<void> {
+  // The handlers log for CloudWatch. Here the commands do the talking.
+  process.env.POWERTOOLS_LOG_LEVEL ??= 'SILENT';
+  process.env.POWERTOOLS_METRICS_DISABLED = 'true';
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
+  // Exiting, where the default is to die, runs the clean-up of scratch folders.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.failed));
+  // A reader such as `head` may leave early.
+  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? EXIT.done : EXIT.failed));
+  // dynalite throws when it cannot write. To stop is right, as LevelDB may lose what is written after a failed write.
+  process.on('uncaughtException', (error) => process.exit(report(error)));
+
+  const status = await program.parseAsync().then(() => EXIT.done, report);
+  // A command that failed may have left threads running, so the process ends as soon as its output is out.
+  process.stderr.write('', () => process.stdout.write('', () => process.exit(status)));
+}
+
+function report(error: Error): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.refused;
+  tell(`cohortwise: ${error instanceof Refusal ? error.fullText : explanationOf(error)}`);
+  return error instanceof Refusal ? EXIT.refused : EXIT.failed;
+}
+
+/** LevelDB gives no error code, and a task's error arrives as text. */
+function explanationOf({ message }: Error): string {
+  if (!/no space left on device|quota exceeded/i.test(message)) return message;
+  return 'The disk is full. Any earlier labels stay. Free some space, and run this again.';
+}
