@@ -1,4 +1,4 @@
-// Every route's latency under `serve`, with a small term and a large one: npm run build && npx tsx bench/api.ts [STUDENTS]
+// Every route's latency under `serve`, with a small term and a large one: npm run bench:api [-- STUDENTS]
 // The two servers are asked in turn, so that other load on the machine falls on both alike.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -17,6 +17,7 @@ const DATASET = { dataset: 'college' };
 const TERM = { ...DATASET, term: 'spring' };
 /** Few enough that every filter fills its page at either size. */
 const PAGE = { ...TERM, limit: 50 };
+const WRONG_FILE = 'wrong.csv';
 const ADVISER = 'role=adviser&group=Nursing';
 
 type Ask = <Name extends Operation>(operation: Name, input: Input<Name>, viewAs?: string) => Promise<Output<Name>>;
@@ -28,10 +29,14 @@ interface Store {
   /** A cursor into the second half of the list. */
   cursor: string;
   notes: string[];
+  /** The run that the last wrong file got refused. */
+  refused: string;
 }
 
 interface Case {
   title: string;
+  /** Not timed. */
+  before?(store: Store): Promise<void>;
   call(store: Store): Promise<unknown>;
   isFirstPage?: boolean;
   repeats?: number;
@@ -76,6 +81,15 @@ const CASES: Case[] = [
   { title: 'downloadLabels, whole', call: ({ ask }) => ask('downloadLabels', TERM) },
   { title: "downloadLabels, an adviser's", call: ({ ask }) => ask('downloadLabels', TERM, ADVISER), repeats: 3 },
   { title: 'rollBack', call: ({ ask, run }) => ask('rollBack', { ...TERM, run }), repeats: 3 },
+  {
+    title: 'removeExport',
+    async before(store) {
+      await upload(store.ask, { term: 'summer', name: WRONG_FILE }, Buffer.from('id\n'));
+      store.refused = await nextRun(store.ask, store.refused, 'failed');
+    },
+    call: ({ ask, refused }) => ask('removeExport', { ...DATASET, run: refused, name: WRONG_FILE }),
+    repeats: 3,
+  },
   // Last, and once, as the run that it starts takes the processor.
   { title: 'startRun', call: ({ ask }) => ask('startRun', TERM), repeats: 1 },
 ];
@@ -108,24 +122,31 @@ async function fill(students: number): Promise<Store> {
     ['spring', 2, 2],
   ] as const) {
     const body = Buffer.from([...syntheticExport({ students, seed, term, outcomes: false })].join(''));
-    const { url } = await ask('startUpload', { ...DATASET, term: name, name: 'students.csv', size: body.length });
-    await fetch(url, { method: 'PUT', body });
-    run = await nextRun(ask, run);
+    await upload(ask, { term: name, name: 'students.csv' }, body);
+    run = await nextRun(ask, run, 'published');
   }
   let page = await ask('listLabels', { ...TERM, limit: 500 });
   for (let seen = 500; seen < students / 2; seen += 500)
     page = await ask('listLabels', { ...TERM, limit: 500, cursor: page.next ?? '' });
-  return { ask, run, student_id: page.items[0].student_id, cursor: page.next ?? '', notes: [] };
+  return { ask, run, student_id: page.items[0].student_id, cursor: page.next ?? '', notes: [], refused: run };
 }
 
-async function nextRun(ask: Ask, previous: string): Promise<string> {
+async function upload(ask: Ask, place: { term: string; name: string }, body: Buffer<ArrayBuffer>): Promise<void> {
+  const { url } = await ask('startUpload', { ...DATASET, ...place, size: body.length });
+  await fetch(url, { method: 'PUT', body });
+}
+
+async function nextRun(ask: Ask, previous: string, expected: 'published' | 'failed'): Promise<string> {
   for (; ; await sleep(500)) {
     const [latest] = (await ask('listRuns', DATASET).catch(() => undefined))?.items ?? [];
     if (!latest || latest.id === previous || latest.status === 'running') continue;
-    if (latest.status === 'published') return latest.id;
+    if (latest.status === expected) return latest.id;
     throw new Error(latest.cause?.message);
   }
 }
+
+const untimed = Object.keys(ROUTES).filter((name) => !CASES.some(({ title }) => title.split(',')[0] === name));
+if (untimed.length > 0) throw new Error(`No case times ${untimed.join(', ')}`);
 
 const stores = await Promise.all(SIZES.map(fill));
 // Without this, the large store's server would be the only one whose code had been optimised.
@@ -135,10 +156,11 @@ console.log(
   `| Route | ${SIZES.map((size) => `${size.toLocaleString('en')} students`).join(' | ')} | Ratio |\n|---|---|---|---|`,
 );
 let hasMissed = false;
-for (const { title, call, isFirstPage, repeats = REPEATS } of CASES) {
+for (const { title, before, call, isFirstPage, repeats = REPEATS } of CASES) {
   const times: number[][] = stores.map(() => []);
   for (let i = 0; i < repeats; i++) {
     for (const [which, store] of stores.entries()) {
+      await before?.(store);
       const started = performance.now();
       await call(store);
       times[which].push(performance.now() - started);

@@ -23,7 +23,9 @@ export function peerEnvironments(): string[] {
 
 export function variablesFor(environments: string[], threads: number): NodeJS.ProcessEnv {
   // Where set, these two hold OpenBLAS to older and slower routines than the processor has.
-  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...inherited } = process.env;
+  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...machine } = process.env;
+  // Node parses these certificates before it runs any code. No job opens a connection.
+  const { NODE_EXTRA_CA_CERTS: _certificates, ...inherited } = machine;
   const limits = ['OMP_NUM_THREADS', 'OPENBLAS_NUM_THREADS', 'MKL_NUM_THREADS', 'NUMBA_NUM_THREADS', 'BENCH_THREADS'];
   return {
     ...inherited,

@@ -2,9 +2,11 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { syntheticExport } from '../../examples/synthetic.ts';
+import { Random } from '../../shared/numerics/random.ts';
 import { parseSettings } from '../../shared/settings/parse.ts';
 import { sameClusters } from '../harness/agreement.ts';
 import { cohortwise, flaggedIn, writeChunks } from '../harness/cli.ts';
+import { draw } from '../harness/draw.ts';
 import type { ProcessJob, Program } from '../harness/job.ts';
 
 const DATA = process.env.COHORTWISE_DATA ?? '';
@@ -30,22 +32,22 @@ const SYNTHETIC_SETTINGS = {
   ],
 };
 
-function label(file: string, ...options: string[]): Program {
-  return cohortwise(['label', file, '--out', '{}/ours', ...options], flaggedIn('ours/labels.csv'));
+function label(...options: string[]): Program {
+  return cohortwise(['label', '{}/export.csv', '--out', '{}/ours', ...options], flaggedIn('ours/labels.csv'));
 }
 
-function directedJob(name: string, title: string, file: string, prepare: ProcessJob['prepare']): ProcessJob {
+function directedJob(name: string, title: string, prepare: ProcessJob['prepare']): ProcessJob {
   const script: Program = {
     command: (folder) => [
       'python',
       'bench/peers/directed.py',
-      file.replace('{}', folder),
+      `${folder}/export.csv`,
       `${folder}/settings.json`,
       `${folder}/peer.csv`,
     ],
     answer: flaggedIn('peer.csv'),
   };
-  const ours = label(file, '--config', '{}/settings.json');
+  const ours = label('--config', '{}/settings.json');
   return {
     name,
     title,
@@ -58,42 +60,55 @@ function directedJob(name: string, title: string, file: string, prepare: Process
   };
 }
 
-export const jobs: ProcessJob[] = [
-  {
+/** A public file with all of its rows, or with this many taken at random. */
+function copyRows(path: string, folder: string, rows?: number): void {
+  const [header, ...lines] = readFileSync(join(DATA, path), 'utf8').trimEnd().split('\n');
+  const taken = rows ? [...new Random('rows', rows).sample(lines.length, rows).sort()].map((row) => lines[row]) : lines;
+  writeFileSync(join(folder, 'export.csv'), `${[header, ...taken].join('\n')}\n`);
+}
+
+/** On fewer rows, the forests' own randomness can change the top five features, and the two sides then differ. */
+function ehcfeJob(): ProcessJob {
+  const script: Program = {
+    command: (folder) => ['Rscript', 'bench/peers/ehcfe.R', `${folder}/export.csv`, `${folder}/peer.csv`],
+    answer: flaggedIn('peer.csv'),
+  };
+  return {
     name: 'label-ehcfe',
     title: '`label --method ehcfe --bootstrap 0`, uci697',
     target: 2,
     threads: 2,
-    prepare: async () => NO_DATA,
-    ours: label(join(DATA, 'uci697/finished.csv'), '--config', join(DATA, 'uci697/ehcfe.yaml'), '--bootstrap', '0'),
-    peers: {
-      R: {
-        command: (folder) => [
-          'Rscript',
-          'bench/peers/ehcfe.R',
-          join(DATA, 'uci697/finished.csv'),
-          `${folder}/peer.csv`,
-        ],
-        answer: flaggedIn('peer.csv'),
-      },
+    async prepare(folder) {
+      if (NO_DATA) return NO_DATA;
+      copyRows('uci697/finished.csv', folder);
     },
+    ours: label('--config', join(DATA, 'uci697/ehcfe.yaml'), '--bootstrap', '0'),
+    peers: { R: script },
     agreement: sameClusters(0.99),
-  },
-  directedJob('label-oulad', '`label`, oulad day 90', join(DATA, 'oulad/day90.csv'), async (folder) => {
+  };
+}
+
+function ouladJob(rows?: number): ProcessJob {
+  const title = `\`label\`, oulad day 90${rows ? `, ${rows.toLocaleString('en')} of its rows` : ''}`;
+  return directedJob('label-oulad', title, async (folder) => {
     if (NO_DATA) return NO_DATA;
+    copyRows('oulad/day90.csv', folder, rows);
     const settings = parseSettings(readFileSync(join(DATA, 'oulad/directed.yaml'), 'utf8'));
     writeFileSync(join(folder, 'settings.json'), JSON.stringify(settings));
-  }),
-  ...[3_000, 100_000].map((students) =>
-    directedJob(
-      `label-synthetic-${students}`,
-      `\`label\`, ${students.toLocaleString('en')} synthetic students`,
-      '{}/export.csv',
-      async (folder) => {
-        await writeChunks(join(folder, 'export.csv'), syntheticExport({ students, seed: 11 }));
-        writeFileSync(join(folder, 'settings.json'), JSON.stringify(SYNTHETIC_SETTINGS));
-        return undefined;
-      },
-    ),
-  ),
-];
+  });
+}
+
+function syntheticJob({ students, extraColumns = 0 }: { students: number; extraColumns?: number }): ProcessJob {
+  const title = `\`label\`, synthetic, ${students.toLocaleString('en')} × ${23 + extraColumns}`;
+  return directedJob(`label-synthetic-${students}`, title, async (folder) => {
+    await writeChunks(join(folder, 'export.csv'), syntheticExport({ students, extraColumns, seed: 11 }));
+    writeFileSync(join(folder, 'settings.json'), JSON.stringify(SYNTHETIC_SETTINGS));
+    return undefined;
+  });
+}
+
+const synthetic = draw('label-synthetic', { students: [3000, 200_000], extraColumns: [1, 40] });
+
+export const jobs: ProcessJob[] = synthetic
+  ? [ouladJob(draw('label-oulad', { rows: [3000, 25_000] })?.rows), syntheticJob(synthetic)]
+  : [ehcfeJob(), ouladJob(), syntheticJob({ students: 3000 }), syntheticJob({ students: 100_000 })];
