@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 import { range } from './arrays.ts';
@@ -12,7 +12,7 @@ export class Random {
   readonly #generator: RandomGenerator;
 
   constructor(...path: (string | number)[]) {
-    const digest = createHash('sha256').update(JSON.stringify(path)).digest();
+    const digest = hash('sha256', JSON.stringify(path), 'buffer');
     this.#path = path;
     this.#generator = xoroshiro128plusFromState([0, 4, 8, 12].map((offset) => digest.readInt32LE(offset)));
   }
