@@ -23,6 +23,8 @@ export interface DensityClusters {
 /** Keeps rounding from deciding about rows that lie on the radius, as those on a grid do. */
 const ROUNDING_ALLOWANCE = 1 + 1e-12;
 const UNSEARCHED = -2;
+/** Connecting cores and attaching borders take about as much searching again as counting does. */
+const PASSES = 2;
 
 /** A border point joins its nearest core point, not the first to reach it, so the order of the rows has no say. */
 export function dbscan(points: Matrix, { weights, ...setting }: DbscanSetting & Weighted): DensityClusters {
@@ -36,6 +38,11 @@ export function dbscanGrid(points: Matrix, settings: readonly DbscanSetting[], o
   const densities = new Float64Array(tree.count);
   const nearestCores = new Int32Array(tree.count);
   const results = new Map<DbscanSetting, DensityClusters>();
+  const radii = [...new Set(settings.map(({ radius }) => radius))].sort((a, b) => a - b);
+  tree.prepareFor(
+    (point) => radii.some((radius) => tree.run.weightWithin(point, radius ** 2, enough) >= enough),
+    PASSES,
+  );
   let counted = -1;
   for (const setting of settings.toSorted((a, b) => a.radius - b.radius || a.minPoints - b.minPoints)) {
     const square = setting.radius ** 2 * ROUNDING_ALLOWANCE;

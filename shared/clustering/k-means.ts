@@ -1,24 +1,31 @@
 import { range } from '../numerics/arrays.ts';
-import { frameOf, paddedToBlocks, roundedWords } from '../numerics/blocks.ts';
+import { BLOCK, type Framed, paddedToBlocks, roundedWords, setFrame } from '../numerics/blocks.ts';
 import bytes from '../numerics/compiled/k-means.ts';
 import { Kernel } from '../numerics/kernel.ts';
-import { createMatrix, type Matrix, requireColumns, takeRows } from '../numerics/matrix.ts';
+import { type Matrix, requireColumns, takeRows } from '../numerics/matrix.ts';
 import type { Random } from '../numerics/random.ts';
 import { sum } from '../numerics/statistics.ts';
 import { type Weighted, weightedRows } from './weights.ts';
 
-const kernel = new Kernel<{
-  setPoints(count: number, columns: number, values: number, rows: number, weights: number, blocks: number): void;
-  fillBlocks(origin: number, scale: number): void;
-  setState(centres: number, sums: number, masses: number, rounded: number, labels: number): void;
-  seed(clusters: number, trials: number, uniforms: number, totalWeight: number, costs: number): number;
-  converge(mostIterations: number, tolerance: number): number;
-  assignRows(rows: number, n: number, d: number, centres: number, k: number, labels: number, squares: number): void;
-}>(bytes);
+const kernel = new Kernel<
+  Framed & {
+    setPoints(count: number, columns: number, values: number, rows: number, weights: number, blocks: number): void;
+    fillBlocks(): void;
+    setRuns(runs: number, bytes: number, clusters: number): void;
+    chooseRun(run: number): void;
+    copyRun(source: number, target: number): void;
+    seed(clusters: number, trials: number, uniforms: number, totalWeight: number, costs: number): void;
+    converge(firstRun: number, endRun: number, mostIterations: number, tolerance: number): void;
+    scatterBetween(): number;
+    copyCentres(target: number): number;
+    assignRows(rows: number, n: number, d: number, centres: number, k: number, labels: number, squares: number): void;
+  }
+>(bytes);
 
 const MOST_ITERATIONS = 300;
 /** A run ends when the centres' squared moves sum to this share of the mean column variance, as in scikit-learn. */
 const TOLERANCE = 1e-4;
+const MOST_RUNS_IN_STEP = 10;
 const CELLS_PER_CHUNK = 16_384;
 
 export interface KMeansOptions extends Weighted {
@@ -88,44 +95,57 @@ export function measureToCentres({ rows, columns, values }: Matrix, centres: Mat
 function bestCentres(points: Matrix, { clusters, restarts, random, ...options }: KMeansOptions): Matrix {
   const { columns } = points;
   const { rows, weights } = weightedRows(points.rows, options.weights);
-  const frame = frameOf(points, rows, weights);
   const padded = paddedToBlocks(rows.length);
   const trials = 2 + Math.floor(Math.log(clusters));
+  const runWords =
+    BLOCK +
+    paddedToBlocks(clusters + 1) * roundedWords(columns) +
+    padded +
+    paddedToBlocks(2 * (clusters + 1) * (2 * columns + 1));
   const { run, arrays, at, release } = kernel.open({
     values: [Float64Array, points.values.length],
     rows: [Int32Array, padded],
     weights: [Float32Array, padded],
+    exactWeights: [Float64Array, rows.length],
     blocks: [Int32Array, padded * roundedWords(columns)],
     origin: [Float64Array, columns],
-    centres: [Float64Array, (clusters + 1) * columns],
-    sums: [Float64Array, (clusters + 1) * columns],
-    masses: [Float64Array, clusters + 1],
-    rounded: [Int32Array, paddedToBlocks(clusters) * roundedWords(columns)],
-    labels: [Int32Array, padded],
+    centres: [Float64Array, clusters * columns],
+    runs: [Int32Array, Math.min(restarts, 1 + MOST_RUNS_IN_STEP) * runWords],
     costs: [Float32Array, 3 * padded],
     uniforms: [Float64Array, clusters * trials],
   });
   arrays.values.set(points.values);
   arrays.rows.set(rows);
   arrays.weights.set(weights);
-  arrays.origin.set(frame.origin);
-  arrays.labels.fill(clusters);
+  arrays.exactWeights.set(weights);
+  const scatter = setFrame(run, at.values, at.rows, at.exactWeights, rows.length, columns, at.origin);
   run.setPoints(rows.length, columns, at.values, at.rows, at.weights, at.blocks);
-  run.fillBlocks(at.origin, frame.scale);
-  run.setState(at.centres, at.sums, at.masses, at.rounded, at.labels);
+  run.fillBlocks();
+  run.setRuns(at.runs, 4 * runWords, clusters);
 
   const totalWeight = sum(weights);
-  let best = createMatrix(0, columns);
+  let found = 0;
   let mostBetween = -1;
-  for (let restart = 0; restart < restarts; restart++) {
-    for (let i = 0; i < arrays.uniforms.length; i++) arrays.uniforms[i] = random.next();
-    const seeds = run.seed(clusters, trials, at.uniforms, totalWeight, at.costs);
-    const between = run.converge(MOST_ITERATIONS, (TOLERANCE * frame.scatter) / totalWeight / columns);
-    // The margin keeps rounding from choosing between restarts that found the same clusters.
-    if (between <= mostBetween * (1 + 1e-12)) continue;
-    mostBetween = between;
-    best = { rows: seeds, columns, values: arrays.centres.slice(0, seeds * columns) };
+  // The first run goes alone. The others start from its labels and sums, and move only the points that differ.
+  for (let done = 0; done < restarts; ) {
+    const [first, end] = done === 0 ? [0, 1] : [1, 1 + Math.min(MOST_RUNS_IN_STEP, restarts - done)];
+    for (let index = first; index < end; index++, done++) {
+      for (let i = 0; i < arrays.uniforms.length; i++) arrays.uniforms[i] = random.next();
+      run.copyRun(0, index);
+      run.chooseRun(index);
+      run.seed(clusters, trials, at.uniforms, totalWeight, at.costs);
+    }
+    run.converge(first, end, MOST_ITERATIONS, (TOLERANCE * scatter) / totalWeight / columns);
+    for (let index = first; index < end; index++) {
+      run.chooseRun(index);
+      const between = run.scatterBetween();
+      // The margin keeps rounding from choosing between restarts that found the same clusters.
+      if (between <= mostBetween * (1 + 1e-12)) continue;
+      mostBetween = between;
+      found = run.copyCentres(at.centres);
+    }
   }
+  const best = { rows: found, columns, values: arrays.centres.slice(0, found * columns) };
   release();
   return best;
 }

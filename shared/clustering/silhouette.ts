@@ -1,19 +1,22 @@
 // Rousseeuw's silhouette (1987): (b - a) / max(a, b), from -1 to 1, where a is a row's mean distance to the rest of its
 // cluster and b its mean distance to the nearest other cluster. A cluster of one scores 0. Noise takes no part.
 import { take } from '../numerics/arrays.ts';
-import { fillBlocks, frameOf, paddedToBlocks } from '../numerics/blocks.ts';
+import { type Framed, paddedToBlocks, setFrame } from '../numerics/blocks.ts';
 import bytes from '../numerics/compiled/silhouette.ts';
 import { Kernel } from '../numerics/kernel.ts';
-import type { Matrix } from '../numerics/matrix.ts';
+import { type Matrix, takeRows } from '../numerics/matrix.ts';
 import { Random } from '../numerics/random.ts';
 import { sum } from '../numerics/statistics.ts';
 import { countClusters } from './labels.ts';
 import type { LandmarkOptions } from './landmarks.ts';
 
-const kernel = new Kernel<{
-  setPoints(columns: number, blocks: number, weights: number, sums: number): void;
-  measure(clusters: number, starts: number, ends: number, sizes: number, within: number, nearest: number): void;
-}>(bytes);
+const kernel = new Kernel<
+  Framed & {
+    setPoints(columns: number, blocks: number, lengths: number, weights: number, sums: number): void;
+    placeRows(rows: number, count: number, start: number): void;
+    measure(clusters: number, starts: number, ends: number, sizes: number, within: number, nearest: number): void;
+  }
+>(bytes);
 
 const EXACT_UP_TO = 8000;
 /** A sample takes this many rows of each cluster, if it has them, however small its share, unless that overfills it. */
@@ -76,10 +79,13 @@ function sampleClusters(clusters: Int32Array[], wanted: number, count: number): 
 }
 
 function measureSilhouettes(points: Matrix, rows: Int32Array, clusters: Int32Array[], weights: Float64Array) {
-  const frame = frameOf(points, rows);
+  const { columns } = points;
   const padded = sum(clusters.map((members) => paddedToBlocks(members.length)));
   const { run, arrays, at, release } = kernel.open({
-    blocks: [Float32Array, padded * points.columns],
+    rows: [Float64Array, rows.length * columns],
+    origin: [Float64Array, columns],
+    blocks: [Float32Array, padded * columns],
+    lengths: [Float32Array, padded],
     weights: [Float32Array, padded],
     sums: [Float64Array, padded],
     within: [Float64Array, padded],
@@ -89,10 +95,15 @@ function measureSilhouettes(points: Matrix, rows: Int32Array, clusters: Int32Arr
     sizes: [Float64Array, clusters.length],
   });
   const { starts, ends, sizes, within, nearest } = arrays;
+  takeRows(points, rows, arrays.rows);
+  setFrame(run, at.rows, 0, 0, rows.length, columns, at.origin);
+  run.setPoints(columns, at.blocks, at.lengths, at.weights, at.sums);
   let start = 0;
+  let placed = 0;
   clusters.forEach((members, cluster) => {
     const ownWeights = take(weights, members);
-    fillBlocks(arrays.blocks.subarray(start * points.columns), points, members, frame);
+    run.placeRows(at.rows + 8 * placed * columns, members.length, start);
+    placed += members.length;
     arrays.weights.set(ownWeights, start);
     starts[cluster] = start;
     ends[cluster] = start + members.length;
@@ -101,7 +112,6 @@ function measureSilhouettes(points: Matrix, rows: Int32Array, clusters: Int32Arr
   });
   within.fill(Infinity);
   nearest.fill(Infinity);
-  run.setPoints(points.columns, at.blocks, at.weights, at.sums);
   run.measure(clusters.length, at.starts, at.ends, at.sizes, at.within, at.nearest);
 
   const values = new Float64Array(rows.length);

@@ -1,17 +1,15 @@
 // Spectral clustering by normalised cuts (Shi and Malik, 2000) of the nearest-neighbour graph, as scikit-learn does it.
-import { argsort } from '../numerics/argsort.ts';
 import { range, take } from '../numerics/arrays.ts';
 import { leadingEigenpairs } from '../numerics/eigen.ts';
-import { fromColumns, type Matrix, rowOf, takeRows } from '../numerics/matrix.ts';
+import { createMatrix, type Matrix } from '../numerics/matrix.ts';
 import type { Random } from '../numerics/random.ts';
 import type { SparseMatrix } from '../numerics/subspace.ts';
 import { clusterCentres } from './centres.ts';
 import { cutTree, rootOf } from './dendrogram.ts';
 import { kMeans } from './k-means.ts';
-import { kdOrder } from './kd-order.ts';
 import { countClusters, labelRows, renumber } from './labels.ts';
 import { type LandmarkOptions, summarise } from './landmarks.ts';
-import { nearestNeighbours } from './neighbours.ts';
+import { type NeighbourTree, nearestPoints, treeOver } from './neighbours.ts';
 import { ward } from './ward.ts';
 
 /** Counting the point itself, and each distinct row once, so that a pile of duplicates is not cut off. */
@@ -33,11 +31,11 @@ interface Graph {
 
 export function spectral(matrix: Matrix, { clusters, random, ...options }: SpectralOptions) {
   const summary = summarise(matrix, EXACT_UP_TO, options);
-  // In this order a point's neighbours lie near it in memory.
-  const order = kdOrder(summary.points);
-  const points = takeRows(summary.points, order);
-  const weights = take(summary.weights, order);
-  const graph = neighbourGraph(points);
+  // Points keep the tree's order, in which their neighbours lie near them in memory.
+  const tree = treeOver({ ...summary, weights: new Float64Array(summary.points.rows).fill(1) });
+  const { points } = tree;
+  const weights = take(summary.weights, tree.arrays.order);
+  const graph = neighbourGraph(tree);
   const pieces = connectedPieces(graph, points.rows);
   let labels: Int32Array;
   if (countClusters(pieces) >= clusters) {
@@ -49,23 +47,22 @@ export function spectral(matrix: Matrix, { clusters, random, ...options }: Spect
   } else {
     labels = kMeans(embed(graph, weights, clusters), { clusters, restarts: RESTARTS, random, weights }).labels;
   }
-  return {
-    labels: renumber(labelRows(take(labels, argsort(order)), summary.pointOfRow)),
-    landmarks: summary.landmarks,
-  };
+  tree.release();
+  return { labels: renumber(labelRows(labels, tree.pointOfRow)), landmarks: summary.landmarks };
 }
 
-function neighbourGraph(points: Matrix): Graph {
+function neighbourGraph(tree: NeighbourTree): Graph {
   // With few points, ten neighbours would link everything to everything, and leave no structure to cut.
-  const each = Math.min(NEIGHBOURS, Math.max(2, Math.floor(points.rows / 2)), points.rows) - 1;
-  return { each, targets: nearestNeighbours(points, each) };
+  const each = Math.min(NEIGHBOURS, Math.max(2, Math.floor(tree.count / 2)), tree.count) - 1;
+  return { each, targets: nearestPoints(tree, each) };
 }
 
 function connectedPieces({ each, targets }: Graph, count: number): Int32Array {
   const parents = range(0, count);
-  targets.forEach((target, link) => {
-    parents[rootOf(parents, target)] = rootOf(parents, Math.floor(link / each));
-  });
+  for (let point = 0; point < count; point++) {
+    const root = rootOf(parents, point);
+    for (let link = point * each; link < (point + 1) * each; link++) parents[rootOf(parents, targets[link])] = root;
+  }
   return renumber(parents.map((_, point) => rootOf(parents, point)));
 }
 
@@ -76,8 +73,12 @@ function embed(graph: Graph, weights: Float64Array, dimensions: number): Matrix 
   for (let link = 0; link < targets.length; link++) degrees[targets[link]] += weights[Math.floor(link / each)];
   const scales = degrees.map((degree) => 1 / Math.sqrt(degree));
   const { vectors } = leadingEigenpairs(affinities(graph, weights, scales), dimensions, TOLERANCE);
-  const scaled = (index: number) => rowOf(vectors, index).map((entry, row) => entry * scales[row]);
-  return fromColumns(Array.from(range(0, vectors.rows), scaled));
+  const embedded = createMatrix(scales.length, vectors.rows);
+  for (let row = 0; row < embedded.rows; row++) {
+    for (let c = 0; c < vectors.rows; c++)
+      embedded.values[row * vectors.rows + c] = vectors.values[c * embedded.rows + row] * scales[row];
+  }
+  return embedded;
 }
 
 function affinities({ each, targets }: Graph, weights: Float64Array, scales: Float64Array): SparseMatrix {

@@ -1,16 +1,17 @@
-import { range } from '../numerics/arrays.ts';
-import { frameOf, paddedToBlocks, roundedWords } from '../numerics/blocks.ts';
+import { type Framed, paddedToBlocks, roundedWords, setFrame } from '../numerics/blocks.ts';
 import bytes from '../numerics/compiled/ward.ts';
 import { Kernel } from '../numerics/kernel.ts';
 import type { Matrix } from '../numerics/matrix.ts';
 import { type Dendrogram, mergeTree } from './dendrogram.ts';
 import { type LandmarkOptions, summarise } from './landmarks.ts';
 
-const kernel = new Kernel<{
-  setClusters(count: number, columns: number, centroids: number, sizes: number, origin: number, scale: number): void;
-  setSlots(blocks: number, inverseSizes: number, clusterInSlot: number, slotOfCluster: number): void;
-  link(chain: number, onChain: number, first: number, second: number, heights: number): void;
-}>(bytes);
+const kernel = new Kernel<
+  Framed & {
+    setClusters(count: number, columns: number, centroids: number, sizes: number): void;
+    setSlots(blocks: number, inverseSizes: number, clusterInSlot: number, slotOfCluster: number): void;
+    link(chain: number, onChain: number, first: number, second: number, heights: number): void;
+  }
+>(bytes);
 
 const EXACT_UP_TO = 30_000;
 
@@ -18,7 +19,6 @@ const EXACT_UP_TO = 30_000;
 export function ward(matrix: Matrix, options: LandmarkOptions = {}): Dendrogram {
   const { points, weights, pointOfRow, landmarks } = summarise(matrix, EXACT_UP_TO, options);
   const { rows, columns } = points;
-  const { origin, scale } = frameOf(points, range(0, rows));
   const padded = paddedToBlocks(rows);
   const { run, arrays, at, release } = kernel.open({
     centroids: [Float64Array, rows * columns],
@@ -36,8 +36,8 @@ export function ward(matrix: Matrix, options: LandmarkOptions = {}): Dendrogram 
   });
   arrays.centroids.set(points.values);
   arrays.sizes.set(weights);
-  arrays.origin.set(origin);
-  run.setClusters(rows, columns, at.centroids, at.sizes, at.origin, scale);
+  setFrame(run, at.centroids, 0, 0, rows, columns, at.origin);
+  run.setClusters(rows, columns, at.centroids, at.sizes);
   run.setSlots(at.blocks, at.inverseSizes, at.clusterInSlot, at.slotOfCluster);
   run.link(at.chain, at.onChain, at.first, at.second, at.heights);
   const tree = mergeTree(arrays, weights);

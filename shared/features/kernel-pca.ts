@@ -6,7 +6,6 @@ import { lanczos } from '../numerics/lanczos.ts';
 import { createMatrix, fromRows, type Matrix, rowOf } from '../numerics/matrix.ts';
 import { algebra, dotRows, roundUp } from '../numerics/products.ts';
 import { sum } from '../numerics/statistics.ts';
-import { addMultiple } from '../numerics/subspace.ts';
 
 const EXACT_UP_TO = 2000;
 const TOLERANCE = 1e-6;
@@ -17,8 +16,8 @@ const ROWS_PER_CHUNK = 128;
 /** Component c of x is Σᵢ coefficients[c][i] · k(x, points[i]) - offsets[c]. */
 export interface KernelPca {
   /** The distinct training rows, or landmarks. They are student data, so this never goes in a saved model. */
-  points: number[][];
-  coefficients: number[][];
+  points: Matrix;
+  coefficients: Matrix;
   offsets: number[];
   variances: number[];
   landmarks: number | null;
@@ -35,7 +34,8 @@ export function fitKernelPca(matrix: Matrix, components: number, options: Landma
   };
   // Centring the weighted kernel matrix is the same as taking the roots' direction out of what goes in and comes out.
   const centred = (vector: Float64Array) => {
-    addMultiple(vector, roots, -dot(vector, roots) / total);
+    const along = dot(vector, roots) / total;
+    for (let i = 0; i < vector.length; i++) vector[i] -= along * roots[i];
     return vector;
   };
   const multiply = (vector: Float64Array) => centred(scaled(gram.multiply(scaled(centred(vector.slice())))));
@@ -49,8 +49,8 @@ export function fitKernelPca(matrix: Matrix, components: number, options: Landma
     return direction.map((entry) => (value > negligible ? entry / Math.sqrt(value) : 0));
   });
   return {
-    points: Array.from({ length: points.rows }, (_, row) => Array.from(rowOf(points, row))),
-    coefficients: coefficients.map((row) => Array.from(row)),
+    points,
+    coefficients: fromRows(coefficients),
     offsets: coefficients.map((row) => dot(row, sums) / total),
     variances: Array.from(values, (value) => Math.max(0, value) / total),
     landmarks,
@@ -58,8 +58,7 @@ export function fitKernelPca(matrix: Matrix, components: number, options: Landma
 }
 
 export function projectKernel(pca: KernelPca, { rows, columns, values }: Matrix): Matrix {
-  const points = fromRows(pca.points);
-  const coefficients = fromRows(pca.coefficients);
+  const { points, coefficients } = pca;
   const projected = createMatrix(rows, coefficients.rows);
   for (let start = 0; start < rows; start += ROWS_PER_CHUNK) {
     const end = Math.min(rows, start + ROWS_PER_CHUNK);

@@ -1,10 +1,9 @@
 // The largest eigenvalues, and their vectors, of a symmetric matrix that has no negative ones.
 import { EigenvalueDecomposition } from 'ml-matrix';
 import { range } from './arrays.ts';
-import { createMatrix, fromRows, type Matrix, rowOf, takeRows } from './matrix.ts';
-import { dotRows, roundUp } from './products.ts';
-import { Random } from './random.ts';
-import { addMultiple, denseOf, LANES, Operator, orthonormaliseAgainst, type SparseMatrix } from './subspace.ts';
+import { fromRows, type Matrix, rowOf, takeRows } from './matrix.ts';
+import { roundUp } from './products.ts';
+import { denseOf, LANES, type SparseMatrix, Subspace } from './subspace.ts';
 
 export interface Eigenpairs {
   /** Descending. */
@@ -34,8 +33,10 @@ export function leadingOf({ values, vectors }: Eigenpairs, count: number): Eigen
   for (let row = 0; row < leading.rows; row++) {
     const vector = rowOf(leading, row);
     // The margin gives a tie, as between the two entries of (1, -1) / √2, to the first.
-    const largest = vector.reduce((best, value) => (Math.abs(value) > Math.abs(best) * (1 + 1e-9) ? value : best));
-    if (largest < 0) vector.set(vector.map((value) => 0 - value));
+    let largest = 0;
+    for (let i = 0; i < vector.length; i++)
+      if (Math.abs(vector[i]) > Math.abs(largest) * (1 + 1e-9)) largest = vector[i];
+    if (largest < 0) for (let i = 0; i < vector.length; i++) vector[i] = 0 - vector[i];
   }
   return { values: values.slice(0, count), vectors: leading };
 }
@@ -43,7 +44,7 @@ export function leadingOf({ values, vectors }: Eigenpairs, count: number): Eigen
 const rowsOf = (matrix: Matrix) => Array.from({ length: matrix.rows }, (_, row) => rowOf(matrix, row));
 
 /** Every pair of a small matrix. */
-export function decompose(matrix: Matrix): Eigenpairs {
+function decompose(matrix: Matrix): Eigenpairs {
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(rowsOf(matrix), { assumeSymmetric: true });
   return {
     values: Float64Array.from(realEigenvalues).reverse(),
@@ -56,46 +57,16 @@ export function decompose(matrix: Matrix): Eigenpairs {
  * repeated eigenvalue, as a graph in several pieces has, and its memory does not grow with the steps.
  */
 function iterate(matrix: Matrix | SparseMatrix, count: number, width: number, tolerance: number): Eigenpairs {
-  const operator = new Operator(matrix);
-  const random = new Random('eigen');
-  let basis = createMatrix(width, matrix.rows);
+  const subspace = new Subspace(matrix, width);
   for (let round = 1; ; round++) {
-    const rows = rowsOf(basis);
-    for (let row = 0; row < width; row++) orthonormaliseAgainst(rows[row], rows.slice(0, row), random);
-    const images = operator.apply(basis);
-    const { values, vectors: rotation } = decompose(dotRows(basis, images));
-    const vectors = combine(rotation, basis);
-    const residual = largestResidual(values.subarray(0, count), vectors, combine(rotation, images));
-    if (residual <= tolerance * values[0] || round === MOST_ROUNDS) {
-      operator.release();
-      return { values, vectors };
-    }
+    const { values, vectors: mixes } = decompose(subspace.project());
+    const residual = subspace.rotate(mixes, values.subarray(0, count));
+    if (residual <= tolerance * values[0] || round === MOST_ROUNDS) return { values, vectors: subspace.close(count) };
     const cut = Math.max(values[width - 1], values[0] / MOST_GAIN);
     const growth = (value: number) => Math.acosh(Math.max(1, (2 * value) / cut - 1));
     const enough = Math.log((4 * residual) / (tolerance * values[0])) / growth(values[count - 1]);
     // Random vectors say little about the spectrum, so the first filter is a short one.
     const degree = Math.min(round === 1 ? 2 : HIGHEST_DEGREE, Math.log(MOST_GAIN) / growth(values[0]), enough + 1);
-    basis = operator.filter(vectors, Math.max(1, Math.floor(degree)), cut);
+    subspace.filter(Math.max(1, Math.floor(degree)), cut);
   }
-}
-
-/** mixes · vectors. */
-function combine(mixes: Matrix, vectors: Matrix): Matrix {
-  const combined = createMatrix(vectors.rows, vectors.columns);
-  for (let row = 0; row < vectors.rows; row++) {
-    for (const [source, mix] of rowOf(mixes, row).entries())
-      addMultiple(rowOf(combined, row), rowOf(vectors, source), mix);
-  }
-  return combined;
-}
-
-function largestResidual(values: Float64Array, vectors: Matrix, images: Matrix): number {
-  const squares = values.map((value, row) => {
-    let square = 0;
-    for (let i = row * vectors.columns; i < (row + 1) * vectors.columns; i++) {
-      square += (images.values[i] - value * vectors.values[i]) ** 2;
-    }
-    return square;
-  });
-  return Math.sqrt(Math.max(...squares));
 }

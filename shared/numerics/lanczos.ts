@@ -1,10 +1,15 @@
-import { dot } from './arrays.ts';
-import { decompose, type Eigenpairs, leadingOf } from './eigen.ts';
-import { createMatrix, rowOf } from './matrix.ts';
+import { range, take } from './arrays.ts';
+import { type Eigenpairs, leadingOf } from './eigen.ts';
+import { takeRows } from './matrix.ts';
+import { algebra, roundUp } from './products.ts';
 import { Random } from './random.ts';
-import { addMultiple, orthonormaliseAgainst } from './subspace.ts';
+import { LANES, orthonormalise, unpadded } from './subspace.ts';
 
-const STEPS_BETWEEN_CHECKS = 8;
+const STEPS_BETWEEN_CHECKS = 4;
+/** The steps allowed, which set the memory, are this many and four for each pair. */
+const MOST_EXTRA_STEPS = 300;
+
+type Space = ReturnType<typeof openSpace>;
 
 /**
  * The leading eigenpairs of a symmetric operator by Lanczos's method, fully reorthogonalised. It needs the fewest
@@ -17,39 +22,62 @@ export function lanczos(
   tolerance: number,
 ): Eigenpairs {
   const random = new Random('lanczos');
-  const basis: Float64Array[] = [];
+  const length = roundUp(size, LANES);
+  const mostSteps = Math.min(size, 4 * count + MOST_EXTRA_STEPS);
+  const space = openSpace(length, mostSteps, count);
+  const { run, arrays, at } = space;
+  const address = (step: number) => at.basis + 8 * step * length;
   const diagonal: number[] = [];
   const beside: number[] = [];
-  let next: Float64Array = new Float64Array(size);
-  orthonormaliseAgainst(next, basis, random);
-  for (;;) {
-    const steps = basis.push(next);
-    const image = multiply(next);
-    diagonal.push(dot(image, next));
-    next = image.slice();
-    addMultiple(next, basis[steps - 1], -diagonal[steps - 1]);
-    if (steps > 1) addMultiple(next, basis[steps - 2], -beside[steps - 2]);
-    if (steps < size) orthonormaliseAgainst(next, basis, random);
-    beside.push(steps < size ? dot(image, next) : 0);
-    if (steps < size && (steps < count + STEPS_BETWEEN_CHECKS || steps % STEPS_BETWEEN_CHECKS > 0)) continue;
+  orthonormalise(space, 0, size, random);
+  for (let steps = 1; steps <= mostSteps; steps++) {
+    arrays.image.set(multiply(arrays.basis.subarray((steps - 1) * length, (steps - 1) * length + size)));
+    diagonal.push(run.dot(at.image, address(steps - 1), length));
+    if (steps === mostSteps) break;
+    arrays.basis.set(arrays.image, steps * length);
+    run.addMultiple(address(steps), address(steps - 1), -diagonal[steps - 1], length);
+    if (steps > 1) run.addMultiple(address(steps), address(steps - 2), -beside[steps - 2], length);
+    orthonormalise(space, steps, size, random);
+    beside.push(run.dot(at.image, address(steps), length));
+    if (steps < count + 2 * STEPS_BETWEEN_CHECKS || steps % STEPS_BETWEEN_CHECKS > 0) continue;
 
-    const { values, vectors: mixes } = leadingOf(decomposeTridiagonal(diagonal, beside), count);
-    const residuals = values.map((_, pair) => Math.abs(beside[steps - 1] * rowOf(mixes, pair)[steps - 1]));
-    if (Math.max(...residuals) > tolerance * Math.abs(values[0])) continue;
-    const vectors = createMatrix(values.length, size);
-    for (let pair = 0; pair < values.length; pair++) {
-      for (let step = 0; step < steps; step++) addMultiple(rowOf(vectors, pair), basis[step], rowOf(mixes, pair)[step]);
-    }
-    return leadingOf({ values, vectors }, count);
+    // A pair's residual is the last entry of its mix times the last link, so the other entries can wait.
+    const { values, vectors: ends } = leadingOfTridiagonal(space, diagonal, beside, count, 1);
+    if (ends.values.every((end) => Math.abs(end * beside[steps - 1]) <= tolerance * Math.abs(values[0]))) break;
   }
+
+  const { values, vectors: mixes } = leadingOfTridiagonal(space, diagonal, beside, count, diagonal.length);
+  arrays.mixes.set(mixes.values);
+  run.combine(at.mixes, mixes.rows, mixes.columns, at.basis, length, at.vectors);
+  const vectors = unpadded(arrays.vectors, mixes.rows, size);
+  space.release();
+  return leadingOf({ values, vectors }, count);
 }
 
-function decomposeTridiagonal(diagonal: number[], beside: number[]): Eigenpairs {
+function openSpace(length: number, steps: number, count: number) {
+  return algebra.open({
+    image: [Float64Array, length],
+    vectors: [Float64Array, Math.min(count, steps) * length],
+    diagonal: [Float64Array, steps],
+    beside: [Float64Array, steps],
+    basis: [Float64Array, steps * length],
+    mixes: [Float64Array, steps * steps],
+  });
+}
+
+/** The first `count` pairs, with only the last `width` entries of each vector. */
+function leadingOfTridiagonal(space: Space, diagonal: number[], beside: number[], count: number, width: number) {
+  const { run, arrays, at } = space;
   const size = diagonal.length;
-  const matrix = createMatrix(size, size);
-  for (let i = 0; i < size; i++) {
-    matrix.values[i * size + i] = diagonal[i];
-    if (i > 0) matrix.values[i * size + i - 1] = matrix.values[(i - 1) * size + i] = beside[i - 1];
-  }
-  return decompose(matrix);
+  const scale = Math.max(...diagonal.map(Math.abs), ...beside.map(Math.abs)) || 1;
+  arrays.diagonal.set(diagonal.map((entry) => entry / scale));
+  arrays.beside.set(beside.map((entry) => entry / scale));
+  run.diagonalise(at.diagonal, at.beside, size, at.mixes, width);
+  const leading = range(0, size)
+    .sort((a, b) => arrays.diagonal[b] - arrays.diagonal[a])
+    .subarray(0, count);
+  return {
+    values: take(arrays.diagonal, leading).map((value) => value * scale),
+    vectors: takeRows({ rows: size, columns: width, values: arrays.mixes }, leading),
+  };
 }

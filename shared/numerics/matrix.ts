@@ -34,12 +34,21 @@ export function columnOf({ rows, columns, values }: Matrix, column: number): Flo
   return copy;
 }
 
-export function takeRows({ columns, values }: Matrix, rows: ArrayLike<number>): Matrix {
-  const taken = createMatrix(rows.length, columns);
+/** From this many columns, a row is copied quicker whole than cell by cell. */
+const WIDE_ROW = 40;
+
+/** A copy of those rows, written to `taken` if that is given. */
+export function takeRows(
+  { columns, values }: Matrix,
+  rows: ArrayLike<number>,
+  taken: Float64Array = new Float64Array(rows.length * columns),
+): Matrix {
   for (let r = 0; r < rows.length; r++) {
-    for (let c = 0; c < columns; c++) taken.values[r * columns + c] = values[rows[r] * columns + c];
+    const source = rows[r] * columns;
+    if (columns >= WIDE_ROW) taken.set(values.subarray(source, source + columns), r * columns);
+    else for (let c = 0; c < columns; c++) taken[r * columns + c] = values[source + c];
   }
-  return taken;
+  return { rows: rows.length, columns, values: taken };
 }
 
 export function takeColumns(matrix: Matrix, columns: readonly number[]): Matrix {

@@ -1,16 +1,24 @@
+import type { Framed } from './blocks.ts';
 import bytes from './compiled/algebra.ts';
 import { Kernel } from './kernel.ts';
 import { createMatrix, type Matrix, requireColumns } from './matrix.ts';
 
-/** `assembly/algebra.ts` describes each. */
-export const algebra = new Kernel<{
+/** `assembly/algebra.ts` describes each, or the file that it takes it from. */
+export interface Algebra extends Framed {
   dotRows(left: number, leftRows: number, right: number, rightRows: number, length: number, target: number): void;
   addGram(rows: number, count: number, length: number, stride: number, target: number): void;
   cubeLower(matrix: number, count: number, gamma: number): void;
   multiplyLower(matrix: number, count: number, vector: number, target: number): void;
-  setOperator(rows: number, entries: number, starts: number, indices: number): void;
-  step(current: number, older: number, gain: number, shift: number, carry: number): void;
-}>(bytes);
+  setOperator(rows: number, entries: number, starts: number, indices: number, lanes: number): void;
+  applyChebyshev(from: number, count: number, length: number, to: number, n: number, gain: number, shift: number): void;
+  addMultiple(target: number, source: number, factor: number, length: number): void;
+  dot(first: number, second: number, length: number): number;
+  orthonormalise(basis: number, count: number, length: number): number;
+  combine(mixes: number, rows: number, count: number, basis: number, length: number, target: number): void;
+  diagonalise(diagonal: number, beside: number, size: number, vectors: number, width: number): void;
+}
+
+export const algebra = new Kernel<Algebra>(bytes);
 
 /** Rows go through the kernel this many at a time, so its memory stays in cache however many there are. */
 const CHUNK = 128;

@@ -2,7 +2,10 @@
 import { at4, at8 } from './lib/distances';
 import { addTotals, dotTile } from './lib/products';
 
+export { measureFrame } from './lib/frame';
 export { addGram } from './lib/products';
+export { diagonalise } from './lib/tridiagonal';
+export { addMultiple, combine, dot, orthonormalise } from './lib/vectors';
 
 /** target = left · rightᵀ. `leftRows` and `length` are even, and `rightRows` is a multiple of 4. */
 export function dotRows(left: usize, leftRows: i32, right: usize, rightRows: i32, length: i32, target: usize): void {
@@ -19,13 +22,16 @@ let size: i32;
 let entries: usize;
 let starts: usize;
 let indices: usize;
+/** Two sets of 8 vectors, each set stored side by side. */
+let lanes: usize;
 
 /** A square matrix in compressed rows: row i has the entries from `starts[i]`. With `indicesAt` of 0, rows are full. */
-export function setOperator(rows: i32, entriesAt: usize, startsAt: usize, indicesAt: usize): void {
+export function setOperator(rows: i32, entriesAt: usize, startsAt: usize, indicesAt: usize, lanesAt: usize): void {
   size = rows;
   entries = entriesAt;
   starts = startsAt;
   indices = indicesAt;
+  lanes = lanesAt;
 }
 
 function recur(product: v128, current: usize, older: usize, gain: f64, shift: f64, carry: f64): void {
@@ -34,7 +40,7 @@ function recur(product: v128, current: usize, older: usize, gain: f64, shift: f6
 }
 
 /** older = gain · operator · current - shift · current - carry · older, for 8 vectors stored side by side. */
-export function step(current: usize, older: usize, gain: f64, shift: f64, carry: f64): void {
+function step(current: usize, older: usize, gain: f64, shift: f64, carry: f64): void {
   const sparse = indices;
   const values = entries;
   for (let row = 0; row < size; row++) {
@@ -58,6 +64,41 @@ export function step(current: usize, older: usize, gain: f64, shift: f64, carry:
     inline.always(recur(sum1, own + 16, target + 16, gain, shift, carry));
     inline.always(recur(sum2, own + 32, target + 32, gain, shift, carry));
     inline.always(recur(sum3, own + 48, target + 48, gain, shift, carry));
+  }
+}
+
+/**
+ * Writes Tₙ(X) v for `count` vectors, a multiple of 8, that lie `length` apart. X is gain · operator - shift, T₁ = X, and
+ * Tₙ₊₁ = 2 X Tₙ - Tₙ₋₁.
+ */
+export function applyChebyshev(
+  source: usize,
+  count: i32,
+  length: i32,
+  target: usize,
+  degree: i32,
+  gain: f64,
+  shift: f64,
+): void {
+  for (let first = 0; first < count; first += 8) {
+    let current = lanes;
+    let older = at8(lanes, size << 3);
+    transpose(at8(source, first * length), length, 1, current, 1, 8);
+    for (let n = 0; n < degree; n++) {
+      step(current, older, n ? 2 * gain : gain, n ? 2 * shift : shift, n ? 1 : 0);
+      const newest = older;
+      older = current;
+      current = newest;
+    }
+    transpose(current, 1, 8, at8(target, first * length), length, 1);
+  }
+}
+
+/** Copies 8 vectors between layouts, each given by its steps from one vector, and from one entry, to the next. */
+function transpose(source: usize, vectorStep: i32, entryStep: i32, target: usize, toVector: i32, toEntry: i32): void {
+  for (let i = 0; i < size; i++, source = at8(source, entryStep), target = at8(target, toEntry)) {
+    for (let lane = 0; lane < 8; lane++)
+      store<u64>(at8(target, lane * toVector), load<u64>(at8(source, lane * vectorStep)));
   }
 }
 

@@ -3,12 +3,34 @@
 import { assign, move } from './k-means/assign';
 import { farthestPoint } from './k-means/nearest';
 import { alignSeeds } from './k-means/seeds';
-import { centreOf, centres, clusters, columns, isEmpty, masses, origin, rowOf, sums } from './k-means/state';
-import { at8, exactSquare } from './lib/distances';
+import {
+  centreOf,
+  centres,
+  chooseRun,
+  clusters,
+  columns,
+  count,
+  isEmpty,
+  isRunning,
+  masses,
+  roundedCentres,
+  rowOf,
+  scale,
+  setRunning,
+  sums,
+  words,
+} from './k-means/state';
+import { at8, BLOCK, exactSquare, pointIn } from './lib/distances';
+import { origin } from './lib/frame';
+import { placeRounded } from './lib/rounded';
 
 export { assignRows } from './k-means/nearest';
 export { seed } from './k-means/seeds';
-export { fillBlocks, setPoints, setState } from './k-means/state';
+export { chooseRun, copyRun, fillBlocks, setPoints, setRuns } from './k-means/state';
+export { measureFrame } from './lib/frame';
+
+/** So many cells, in f64 and rounded, stay in the second-level cache. */
+const CELLS_PER_STRETCH: i32 = 16_384;
 
 /** Gives an empty cluster the farthest point, if there is one. */
 function refill(cluster: i32): bool {
@@ -37,16 +59,49 @@ function recentre(): f64 {
   return shift;
 }
 
-/** Iterates from the seeds, and returns the scatter between the clusters: the more of it, the less inertia. */
-export function converge(mostIterations: i32, tolerance: f64): f64 {
-  alignSeeds();
-  for (let iteration = 0; iteration < mostIterations; iteration++) {
-    assign();
-    if (recentre() <= tolerance) break;
+function roundCentres(): void {
+  for (let cluster = 0; cluster < clusters; cluster++) {
+    placeRounded(pointIn(roundedCentres, cluster, words), centreOf(cluster), scale, columns);
   }
+}
+
+/** Iterates these runs from their seeds, all in step, so that a stretch of points is fetched from memory once for all. */
+export function converge(firstRun: i32, endRun: i32, mostIterations: i32, tolerance: f64): void {
+  const stretch = (CELLS_PER_STRETCH / columns + BLOCK) & -BLOCK;
+  for (let run = firstRun; run < endRun; run++) {
+    chooseRun(run);
+    alignSeeds();
+    roundCentres();
+    setRunning(true);
+  }
+  for (let iteration = 0, running = endRun - firstRun; iteration < mostIterations && running > 0; iteration++) {
+    for (let start = 0; start < count; start += stretch) {
+      for (let run = firstRun; run < endRun; run++) {
+        chooseRun(run);
+        if (isRunning()) assign(start, min(start + stretch, count));
+      }
+    }
+    for (let run = firstRun; run < endRun; run++) {
+      chooseRun(run);
+      if (!isRunning()) continue;
+      setRunning(recentre() > tolerance);
+      roundCentres();
+      if (!isRunning()) running--;
+    }
+  }
+}
+
+/** The chosen run's scatter between clusters: the more of it, the less inertia. */
+export function scatterBetween(): f64 {
   let between: f64 = 0;
   for (let cluster = 0; cluster < clusters; cluster++) {
     between += load<f64>(at8(masses, cluster)) * exactSquare(centreOf(cluster), origin, columns);
   }
   return between;
+}
+
+/** Copies the chosen run's centres, and returns how many there are. */
+export function copyCentres(target: usize): i32 {
+  memory.copy(target, centres, (clusters * columns) << 3);
+  return clusters;
 }

@@ -1,11 +1,17 @@
 // Searches in a k-d tree with 16 children a node, so that a node costs one block of distances.
 // Level 0 holds the points, in k-d order, and box i of each higher level encloses block i of the level below.
-// Boxes are f32. Points are screened in rounded blocks, and measured in f64 where that leaves any doubt.
+// Boxes and points are screened in rounded blocks, and points are measured in f64 where that leaves any doubt.
 // Every point has a group, and a box has the group that all its points share: a search can pass over one group.
-import { enclose, placePoint, squaresToBoxes } from './lib/boxes';
-import { at4, at8, BLOCK, bitsOf, exactSquare, pointIn, SQUARES } from './lib/distances';
+// Once the table of lib/gaps.ts is filled, searches from the tree's own points go by that, and not by the boxes.
+import { enclose, squaresToBoxes } from './lib/boxes';
+import { at4, at8, BLOCK, bitsOf, exactSquare, pairedSquare, pointIn, SQUARES } from './lib/distances';
+import { origin, radius } from './lib/frame';
+import { fillTable, gapsOf, gapsWithin, gapToSpans, SLACK, setTable, spanShift, spans, spansWithin } from './lib/gaps';
 import { LENGTH, placeRounded, roundedSquaresToBlock, wordsFor } from './lib/rounded';
 import { addCandidate, candidateAt, clearCandidates, countCandidates, keepNearest } from './lib/selection';
+
+export { measureFrame } from './lib/frame';
+export { kdOrder } from './lib/kd-order';
 
 enum Search {
   Count,
@@ -16,8 +22,6 @@ enum Search {
 
 const MIXED: i32 = -1;
 const NO_GROUP: i32 = -2;
-/** Covers the f32 error of summing 8,000 columns. */
-const RELATIVE_ERROR: f64 = 1e-3;
 const MOST_LEVELS: i32 = 8;
 /** For each level: its first slot in `groups`, its number of entries, and the squares to the 16 being visited. */
 const FIRST_SLOTS: usize = memory.data(4 * MOST_LEVELS);
@@ -28,24 +32,28 @@ let columns: i32;
 let top: i32;
 let rows: usize;
 let weights: usize;
-let blocks: usize;
 let rounded: usize;
 let words: i32;
-let origin: usize;
 let boxes: usize;
 let groups: usize;
 let scratch: usize;
 let scale: f64;
+/** Rounding moves a distance by at most half a step a column at each end. */
+let error: f64;
+let tabulated: bool;
+let lightest: f64;
+let blocksVisited: f64;
 
 let search: Search;
 let queryRow: usize;
-let queryPoint: usize;
 let queryRounded: usize;
 let skippedGroup: i32;
 /** The squared radius of the search, and the screened squares above and below which no f64 check is needed. */
 let bound: f64;
-let surelyOutside: f32;
-let surelyInside: f32;
+let surelyOutside: i32;
+let surelyInside: i32;
+/** The rounded distance that `surelyOutside` is the square of. */
+let reach: i32;
 /** What has been found (a weight, a point or a queue's length), and the figure at which the search acts or ends. */
 let foundWeight: f64;
 let found: i32;
@@ -61,40 +69,55 @@ function groupAt(level: i32, index: i32): usize {
 }
 
 function boxAt(level: i32, index: i32): usize {
-  return pointIn(boxes, load<i32>(at4(FIRST_SLOTS, level)) - load<i32>(FIRST_SLOTS, 4) + index, 2 * columns);
+  return pointIn(boxes, load<i32>(at4(FIRST_SLOTS, level)) - load<i32>(FIRST_SLOTS, 4) + index, 2 * words);
 }
 
 /** `rows` is f64 and `weights` f32, both in tree order. `scratch` has 16 bytes a point. */
-export function setPoints(d: i32, rowsAt: usize, weightsAt: usize, scratchAt: usize, originAt: usize, by: f64): void {
+export function setPoints(d: i32, rowsAt: usize, weightsAt: usize, scratchAt: usize): void {
   columns = d;
   words = wordsFor(d);
   rows = rowsAt;
   weights = weightsAt;
   scratch = scratchAt;
-  origin = originAt;
-  scale = by * LENGTH;
+  scale = LENGTH / radius;
+  error = sqrt(d as f64) + 0.01;
+  tabulated = false;
+  blocksVisited = 0;
 }
 
-export function build(count: i32, blocksAt: usize, roundedAt: usize, boxesAt: usize, groupsAt: usize): void {
-  blocks = blocksAt;
+/** The last block of each level is filled up with copies of its last entry. */
+export function build(count: i32, roundedAt: usize, boxesAt: usize, groupsAt: usize): void {
   rounded = roundedAt;
   boxes = boxesAt;
   groups = groupsAt;
-  for (let point = 0; point < count; point++) {
-    placePoint(pointIn(blocks, point, columns), at8(rows, point * columns), origin, scale, columns);
-    placeRounded(pointIn(rounded, point, words), at8(rows, point * columns), origin, scale, columns);
+  for (let point = 0; point < ((count + 15) & ~15); point++) {
+    placeRounded(pointIn(rounded, point, words), at8(rows, min(point, count - 1) * columns), scale, columns);
   }
   store<i32>(COUNTS, count);
   for (top = 0; countOn(top) > BLOCK; top++) {
     const parents = (countOn(top) + 15) >> 4;
     store<i32>(at4(COUNTS, top + 1), parents);
     store<i32>(at4(FIRST_SLOTS, top + 1), load<i32>(at4(FIRST_SLOTS, top)) + parents * BLOCK);
-    for (let parent = 0; parent < parents; parent++) {
-      const lows = top ? boxAt(top, parent * BLOCK) : pointIn(blocks, parent * BLOCK, columns);
-      const highs = top ? at4(lows, columns * BLOCK) : lows;
-      enclose(boxAt(top + 1, parent), lows, highs, min(BLOCK, countOn(top) - parent * BLOCK), columns);
+    for (let parent = 0; parent < ((parents + 15) & ~15); parent++) {
+      const first = min(parent, parents - 1) * BLOCK;
+      const lows = top ? boxAt(top, first) : pointIn(rounded, first, words);
+      enclose(boxAt(top + 1, parent), lows, top ? at4(lows, words * BLOCK) : lows, words);
     }
   }
+}
+
+/** How many blocks of points all the searches have measured. */
+export function work(): f64 {
+  return blocksVisited;
+}
+
+/** For a tree of more than one block. A row of the table has `rowLength` spans, each of 2 ^ `shift` blocks. */
+export function tabulate(tableAt: usize, rowLength: i32, shift: i32): void {
+  setTable(tableAt, rowLength, shift);
+  fillTable(rounded, countOn(1), words);
+  tabulated = true;
+  lightest = Infinity;
+  for (let point = 0; point < countOn(0); point++) lightest = min<f64>(lightest, load<f32>(at4(weights, point)));
 }
 
 /** One bit for each entry of a block that exists and is not of this group. */
@@ -122,11 +145,11 @@ export function regroup(): void {
 
 function setBound(square: f64): void {
   bound = square;
-  const radius = sqrt(square) * scale;
-  // Rounding moves a distance by at most half a step a column at each end.
-  const error = sqrt(columns as f64) + radius * RELATIVE_ERROR;
-  surelyOutside = ((radius + error) * (radius + error)) as f32;
-  surelyInside = radius > error ? (((radius - error) * (radius - error)) as f32) : 0;
+  const distance = sqrt(square) * scale;
+  // Conversions saturate, so an infinite bound leaves nothing outside.
+  surelyOutside = ((distance + error) * (distance + error)) as i32;
+  surelyInside = distance > error ? (((distance - error) * (distance - error)) as i32) : 0;
+  reach = min((distance + error) as i32, 0xfffe);
 }
 
 function finish(): void {
@@ -134,12 +157,12 @@ function finish(): void {
 }
 
 function withinBound(squares: usize): i32 {
-  const limit = f32x4.splat(surelyOutside);
-  return bitsOf(
-    f32x4.le(v128.load(squares), limit),
-    f32x4.le(v128.load(squares, 16), limit),
-    f32x4.le(v128.load(squares, 32), limit),
-    f32x4.le(v128.load(squares, 48), limit),
+  const limit = i32x4.splat(surelyOutside);
+  return ~bitsOf(
+    i32x4.gt_s(v128.load(squares), limit),
+    i32x4.gt_s(v128.load(squares, 16), limit),
+    i32x4.gt_s(v128.load(squares, 32), limit),
+    i32x4.gt_s(v128.load(squares, 48), limit),
   );
 }
 
@@ -148,7 +171,7 @@ function squareTo(point: i32): f64 {
 }
 
 function isInside(point: i32): bool {
-  return load<f32>(at4(SQUARES, point & 15)) < surelyInside || squareTo(point) <= bound;
+  return load<i32>(at4(SQUARES, point & 15)) < surelyInside || squareTo(point) <= bound;
 }
 
 function countPoints(start: i32, near: i32): void {
@@ -176,7 +199,7 @@ function keepNearestPoint(start: i32, near: i32): void {
   for (; near; near &= near - 1) {
     const point = start + ctz(near);
     const floor = floors ? max(goal, load<f64>(at8(floors, point))) : 0;
-    if (floor >= bound || load<f32>(at4(SQUARES, point & 15)) > surelyOutside) continue;
+    if (floor >= bound || load<i32>(at4(SQUARES, point & 15)) > surelyOutside) continue;
     const square = max(floor, squareTo(point));
     if (square >= bound) continue;
     found = point;
@@ -200,8 +223,8 @@ function gatherPoints(start: i32, near: i32): void {
 function visitPoints(block: i32): void {
   const start = block * BLOCK;
   const least = inline.always(roundedSquaresToBlock(queryRounded, at4(rounded, start * words), words));
-  if (!v128.any_true(f32x4.le(f32x4.convert_i32x4_s(least), f32x4.splat(surelyOutside)))) return;
-  for (let lane = SQUARES; lane < SQUARES + 64; lane += 16) v128.store(lane, f32x4.convert_i32x4_s(v128.load(lane)));
+  blocksVisited++;
+  if (i32x4.all_true(i32x4.gt_s(least, i32x4.splat(surelyOutside)))) return;
   const near = withinBound(SQUARES) & outsideGroup(0, block, skippedGroup);
   if (!near) return;
   if (search === Search.Count) countPoints(start, near);
@@ -215,16 +238,28 @@ function visitBoxes(level: i32, block: i32, allowed: i32): void {
   let near = allowed & outsideGroup(level, block, skippedGroup);
   if (!near) return;
   const gaps = at4(GAPS, level * BLOCK);
-  squaresToBoxes(queryPoint, boxAt(level, block * BLOCK), columns, gaps);
+  squaresToBoxes(queryRounded, boxAt(level, block * BLOCK), words, gaps);
   near &= withinBound(gaps);
   let child = ctz(near);
   for (let rest = search >= Search.Nearest ? near : 0; rest; rest &= rest - 1) {
     child = select(ctz(rest), child, load<i32>(at4(gaps, ctz(rest))) < load<i32>(at4(gaps, child)));
   }
   for (; near; near ^= 1 << child, child = ctz(near)) {
-    if (load<f32>(at4(gaps, child)) > surelyOutside) continue;
+    if (load<i32>(at4(gaps, child)) > surelyOutside) continue;
     if (level === 1) visitPoints(block * BLOCK + child);
     else visitBoxes(level - 1, block * BLOCK + child, -1);
+  }
+}
+
+function visitSpans(gaps: usize): void {
+  for (let first = 0; first < spans; first += 16, gaps += 32) {
+    for (let near = inline.always(gapsWithin(gaps, reach)); near; near &= near - 1) {
+      const start = (first + ctz(near)) << spanShift;
+      for (let block = start, end = min(start + (1 << spanShift), countOn(1)); block < end; block++) {
+        if (surelyOutside < 0) return;
+        if (load<i32>(groupAt(1, block)) !== skippedGroup) visitPoints(block);
+      }
+    }
   }
 }
 
@@ -233,9 +268,12 @@ function searchFrom(point: i32, kind: Search, square: f64, skipped: i32): void {
   search = kind;
   skippedGroup = skipped;
   queryRow = at8(rows, point * columns);
-  queryPoint = pointIn(blocks, point, columns);
   queryRounded = pointIn(rounded, point, words);
   setBound(square);
+  if (tabulated) {
+    visitSpans(gapsOf(point));
+    return;
+  }
   visitPoints(point >> 4);
   for (let level = 1; level <= top && surelyOutside >= 0; level++) {
     point >>= 4;
@@ -245,6 +283,9 @@ function searchFrom(point: i32, kind: Search, square: f64, skipped: i32): void {
 
 /** The weight within a squared radius of a point, its own included. Counting stops at `enough`. */
 export function weightWithin(point: i32, square: f64, enough: f64): f64 {
+  // A span that is well within the radius holds at least one point that is.
+  const inside = sqrt(square) * scale - error - SLACK;
+  if (tabulated && inside >= 0 && spansWithin(point, min(inside as i32, 0xfffe)) * lightest >= enough) return enough;
   foundWeight = 0;
   goal = enough;
   searchFrom(point, Search.Count, square, NO_GROUP);
@@ -275,7 +316,7 @@ export function lastSquare(): f64 {
   return bound;
 }
 
-/** The nearest point to an f64 row. `placed` has room for one block of each kind. */
+/** The nearest point to an f64 row. `placed` has room for one rounded block. */
 export function nearestTo(row: usize, placed: usize): i32 {
   search = Search.Nearest;
   skippedGroup = NO_GROUP;
@@ -283,11 +324,9 @@ export function nearestTo(row: usize, placed: usize): i32 {
   goal = 0;
   floors = 0;
   queryRow = row;
-  queryPoint = placed;
-  placePoint(placed, row, origin, scale, columns);
   // A row beyond the rounded ball is drawn in to its edge, which can only bring it nearer to the points.
-  queryRounded = at4(placed, columns * BLOCK);
-  placeRounded(queryRounded, row, origin, min(scale, LENGTH / sqrt(exactSquare(row, origin, columns))), columns);
+  queryRounded = placed;
+  placeRounded(queryRounded, row, min(scale, LENGTH / sqrt(pairedSquare(row, origin, columns))), columns);
   setBound(Infinity);
   if (top) visitBoxes(top, 0, -1);
   else visitPoints(0);
@@ -300,7 +339,9 @@ export function gather(point: i32, needed: f64): void {
   foundWeight = 0;
   found = 0;
   goal = needed;
-  searchFrom(point, Search.Gather, Infinity, NO_GROUP);
+  // Each span holds a point at its gap, give or take rounding. With too few spans, this is beyond every point.
+  const enough = tabulated ? (gapToSpans(point, ceil(needed / lightest) as i32) + SLACK + error) / scale : Infinity;
+  searchFrom(point, Search.Gather, enough * enough, NO_GROUP);
 }
 
 export { candidateAt, keepNearest };

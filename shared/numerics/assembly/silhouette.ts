@@ -1,55 +1,84 @@
 // Sums of distances between clusters. Each pair of points is measured once, and credited to both.
-import { at4, at8, BLOCK, pointIn, SQUARES, squaresToBlock, sumOfLanes } from './lib/distances';
+import { at4, at8, BLOCK, pointIn, sumOfLanes } from './lib/distances';
+import { origin, radius } from './lib/frame';
+import { squaresByGaps, squaresByProducts } from './lib/singles';
 
-/** f32 sums are flushed to f64 after this many terms, and this many points stay in the first-level cache. */
+export { measureFrame } from './lib/frame';
+
+/** f32 sums are flushed to f64 after this many terms, and this many points stay in cache. */
 const TILE: i32 = 256;
 const TILE_SUMS: usize = memory.data(TILE * 4, 64);
+/** The squares from two points to one block. */
+const UPPER: usize = memory.data(128, 64);
+const LOWER: usize = UPPER + 64;
+/** In fewer columns, products save little and would often have to be done again. */
+const FEWEST_COLUMNS_FOR_PRODUCTS: i32 = 12;
 
 let columns: i32;
 let blocks: usize;
+let lengths: usize;
 let weights: usize;
 let sums: usize;
 
-/** Each cluster starts a new block. Weights are f32, with 0 for padding; sums are f64. */
-export function setPoints(d: i32, blocksAt: usize, weightsAt: usize, sumsAt: usize): void {
+/** Each cluster starts a new block. Squared lengths and weights are f32, with 0 for padding; sums are f64. */
+export function setPoints(d: i32, blocksAt: usize, lengthsAt: usize, weightsAt: usize, sumsAt: usize): void {
   columns = d;
   blocks = blocksAt;
+  lengths = lengthsAt;
   weights = weightsAt;
   sums = sumsAt;
+}
+
+/** Writes f64 rows as the points from `start`. */
+export function placeRows(rows: usize, count: i32, start: i32): void {
+  const scale = 1 / radius;
+  for (let i = 0; i < count; i++) {
+    const point = pointIn(blocks, start + i, columns);
+    let length: f64 = 0;
+    for (let c = 0; c < columns; c++) {
+      const coordinate = ((load<f64>(at8(rows, i * columns + c)) - load<f64>(at8(origin, c))) * scale) as f32;
+      store<f32>(at4(point, c * BLOCK), coordinate);
+      length += (coordinate as f64) * coordinate;
+    }
+    store<f32>(at4(lengths, start + i), length as f32);
+  }
 }
 
 function add(point: i32, amount: f64): void {
   store<f64>(at8(sums, point), load<f64>(at8(sums, point)) + amount);
 }
 
-function credit(lane: usize, tileSums: usize, theirWeights: usize, ownWeight: v128): v128 {
-  const distances = f32x4.sqrt(v128.load(SQUARES + lane));
-  v128.store(tileSums + lane, f32x4.add(v128.load(tileSums + lane), f32x4.mul(distances, ownWeight)));
-  return f32x4.mul(distances, v128.load(theirWeights + lane));
-}
-
 function measureTiles(rowStart: i32, rowEnd: i32, tileStart: i32, tileEnd: i32): void {
   const d = columns;
   memory.fill(TILE_SUMS, 0, ((tileEnd - tileStart + 15) & ~15) << 2);
-  for (let row = rowStart; row < rowEnd; row++) {
+  // Where products fail for many blocks, as inside a tight cluster, they are given up for the rest of the tile.
+  let failuresLeft = d < FEWEST_COLUMNS_FOR_PRODUCTS ? 0 : tileEnd - tileStart;
+  for (let row = rowStart; row < rowEnd; row += 2) {
     const point = pointIn(blocks, row, d);
-    const weight = v128.load32_splat(at4(weights, row));
-    let total = f32x4.splat(0);
+    let upperTotal = f32x4.splat(0);
+    let lowerTotal = upperTotal;
     for (let start = tileStart; start < tileEnd; start += BLOCK) {
-      inline.always(squaresToBlock(point, at4(blocks, start * d), d));
+      const block = at4(blocks, start * d);
+      if (failuresLeft <= 0 || !squaresByProducts(point, at4(lengths, row), block, at4(lengths, start), d, UPPER)) {
+        failuresLeft--;
+        inline.always(squaresByGaps(point, block, d, UPPER));
+        inline.always(squaresByGaps(point + 4, block, d, LOWER));
+      }
+      const upperWeight = v128.load32_splat(at4(weights, row));
+      const lowerWeight = v128.load32_splat(at4(weights, row), 4);
       const tileSums = at4(TILE_SUMS, start - tileStart);
       const theirs = at4(weights, start);
-      const low = f32x4.add(
-        inline.always(credit(0, tileSums, theirs, weight)),
-        inline.always(credit(16, tileSums, theirs, weight)),
-      );
-      const high = f32x4.add(
-        inline.always(credit(32, tileSums, theirs, weight)),
-        inline.always(credit(48, tileSums, theirs, weight)),
-      );
-      total = f32x4.add(total, f32x4.add(low, high));
+      for (let lane: usize = 0; lane < 64; lane += 16) {
+        const upper = f32x4.sqrt(v128.load(UPPER + lane));
+        const lower = f32x4.sqrt(v128.load(LOWER + lane));
+        const both = f32x4.add(f32x4.mul(upper, upperWeight), f32x4.mul(lower, lowerWeight));
+        v128.store(tileSums + lane, f32x4.add(v128.load(tileSums + lane), both));
+        upperTotal = f32x4.add(upperTotal, f32x4.mul(upper, v128.load(theirs + lane)));
+        lowerTotal = f32x4.add(lowerTotal, f32x4.mul(lower, v128.load(theirs + lane)));
+      }
     }
-    add(row, sumOfLanes(total));
+    add(row, sumOfLanes(upperTotal));
+    add(row + 1, sumOfLanes(lowerTotal));
   }
   // A tile against itself has already met each pair from both sides.
   if (rowStart === tileStart) return;

@@ -1,7 +1,10 @@
 // Ward's linkage by the nearest-neighbour chain, over centroids. Live clusters stay packed in the first slots of the
 // rounded blocks, which screen each search; whatever might be nearest is then measured in f64.
 import { at4, at8, BLOCK, bitsOf, exactSquare, pointIn, SQUARES } from './lib/distances';
+import { radius } from './lib/frame';
 import { LENGTH, placeRounded, roundedSquaresToBlock, wordsFor } from './lib/rounded';
+
+export { measureFrame } from './lib/frame';
 
 let live: i32;
 let columns: i32;
@@ -11,20 +14,18 @@ let blocks: usize;
 let inverseSizes: usize;
 let clusterInSlot: usize;
 let slotOfCluster: usize;
-let origin: usize;
 let scale: f64;
 let onChain: usize;
 let largestInverse: f32;
 let leastCost: f64;
 
 /** `centroids` and `sizes` are f64, by cluster. A cluster is named after its last point. */
-export function setClusters(n: i32, d: i32, centroidsAt: usize, sizesAt: usize, originAt: usize, by: f64): void {
+export function setClusters(n: i32, d: i32, centroidsAt: usize, sizesAt: usize): void {
   live = n;
   columns = d;
   centroids = centroidsAt;
   sizes = sizesAt;
-  origin = originAt;
-  scale = by * LENGTH;
+  scale = LENGTH / radius;
 }
 
 export function setSlots(blocksAt: usize, inverseSizesAt: usize, clustersAt: usize, slotsAt: usize): void {
@@ -55,7 +56,7 @@ function place(cluster: i32, slot: i32): void {
   store<i32>(at4(clusterInSlot, slot), cluster);
   store<i32>(at4(slotOfCluster, cluster), slot);
   store<f32>(at4(inverseSizes, slot), (1 / sizeOf(cluster)) as f32);
-  placeRounded(pointIn(blocks, slot, wordsFor(columns)), centroidOf(cluster), origin, scale, columns);
+  placeRounded(pointIn(blocks, slot, wordsFor(columns)), centroidOf(cluster), scale, columns);
 }
 
 /** What a merge adds to the sum of squares: |a - b|² / (1/|A| + 1/|B|). */

@@ -1,29 +1,31 @@
 // Lloyd's assignment step. Only the points that change cluster touch the sums.
 
 import { at4, at8, BLOCK, bitsOf, pointIn } from '../lib/distances';
-import { placeRounded } from '../lib/rounded';
+import { productsOfPair } from '../lib/rounded';
 import { nearestOf } from './nearest';
 import {
   blocks,
-  centreOf,
   centres,
   clusters,
   columns,
   count,
   labels,
   masses,
-  origin,
   roundedCentres,
   rowOf,
-  scale,
   sums,
   weights,
   words,
 } from './state';
 
 const CHOICES: usize = memory.data(64, 64);
+/** The products of a block with two centres. */
+const PRODUCTS: usize = memory.data(128, 64);
 const MOST_MOVES: i32 = 1024;
 const MOVES: usize = memory.data((MOST_MOVES + BLOCK) * 8, 64);
+const FETCHED: usize = memory.data(4);
+/** From this many columns, the processor cannot see past one move to the next row. */
+const WIDE: i32 = 16;
 /** Rounding moves the gap between two distances by about 0.6, however many columns there are. */
 const CLOSE_CALL: f32 = 2;
 
@@ -46,7 +48,6 @@ function choose(lane: usize, block: usize, best: v128, second: v128, mask: v128)
 /** Fills `CHOICES` for a block. Its running best and second-best scores stay in registers. */
 function chooseCentres(start: i32): void {
   const block = at4(blocks, start * words);
-  const end = at4(block, words * BLOCK);
   const mask = i32x4.splat((1 << (32 - clz(clusters - 1))) - 1);
   let best0 = i32x4.splat(-(1 << 30));
   let best1 = best0;
@@ -57,21 +58,14 @@ function chooseCentres(start: i32): void {
   let second2 = best0;
   let second3 = best0;
   for (let cluster = 0; cluster < clusters; cluster++) {
-    let centre = pointIn(roundedCentres, cluster, words);
-    let score0 = i32x4.splat(-(load<i32>(centre) >> 1));
-    let score1 = score0;
-    let score2 = score0;
-    let score3 = score0;
-    let line = block + 64;
-    do {
-      centre += 64;
-      const pair = v128.load32_splat(centre);
-      score0 = i32x4.add(score0, i32x4.dot_i16x8_s(v128.load(line), pair));
-      score1 = i32x4.add(score1, i32x4.dot_i16x8_s(v128.load(line, 16), pair));
-      score2 = i32x4.add(score2, i32x4.dot_i16x8_s(v128.load(line, 32), pair));
-      score3 = i32x4.add(score3, i32x4.dot_i16x8_s(v128.load(line, 48), pair));
-      line += 64;
-    } while (line < end);
+    const centre = pointIn(roundedCentres, cluster, words);
+    if (!(cluster & 1)) inline.always(productsOfPair(centre, block, words, PRODUCTS));
+    const products = PRODUCTS + ((cluster & 1) << 6);
+    const half = i32x4.splat(load<i32>(centre) >> 1);
+    const score0 = i32x4.sub(v128.load(products), half);
+    const score1 = i32x4.sub(v128.load(products, 16), half);
+    const score2 = i32x4.sub(v128.load(products, 32), half);
+    const score3 = i32x4.sub(v128.load(products, 48), half);
     const label = i32x4.splat(cluster);
     second0 = i32x4.max_s(second0, i32x4.min_s(best0, tagged(score0, mask, label)));
     second1 = i32x4.max_s(second1, i32x4.min_s(best1, tagged(score1, mask, label)));
@@ -93,6 +87,16 @@ function chooseCentres(start: i32): void {
   }
 }
 
+/** Reads a word from each cache line of the listed rows, so that all are on their way at once. Nothing uses the sum. */
+function fetchRows(entry: usize, end: usize): void {
+  let sum = 0;
+  for (; entry < end; entry += 8) {
+    const row = inline.always(rowOf(load<i32>(entry)));
+    for (let line = row, last = at8(row, columns); line < last; line += 64) sum += load<i32>(line);
+  }
+  store<i32>(FETCHED, sum);
+}
+
 /**
  * Carries out the listed moves, each a point and its new cluster. Apart from the search and its branches, the
  * processor can fetch many of these scattered rows at once.
@@ -101,6 +105,7 @@ function moveListed(end: usize): void {
   const d = columns;
   const paired = at8(0, d & ~1);
   for (let entry = MOVES; entry < end; entry += 8) {
+    if (d >= WIDE && !((entry - MOVES) & 127)) fetchRows(entry, min(entry + 128, end));
     const point = load<i32>(entry);
     const cluster = load<i32>(entry, 4);
     const former = load<i32>(at4(labels, point));
@@ -136,12 +141,10 @@ export function move(point: i32, cluster: i32): void {
   moveListed(listMove(MOVES, point, cluster));
 }
 
-export function assign(): void {
-  for (let cluster = 0; cluster < clusters; cluster++) {
-    placeRounded(pointIn(roundedCentres, cluster, words), centreOf(cluster), origin, scale, columns);
-  }
+/** Assigns the points from `first`, which starts a block, up to `last`. */
+export function assign(first: i32, last: i32): void {
   let end = MOVES;
-  for (let start = 0; start < count; start += BLOCK) {
+  for (let start = first; start < last; start += BLOCK) {
     chooseCentres(start);
     const held = at4(labels, start);
     let moved = bitsOf(

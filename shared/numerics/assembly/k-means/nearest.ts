@@ -1,22 +1,11 @@
 // Nearest centres in f64.
 
-import { at4, at8 } from '../lib/distances';
+import { at4, at8, pairedSquare } from '../lib/distances';
 import { centres, clusters, columns, count, rowOf, scale } from './state';
 
 /** A square, on the same grid, that is within the rounding of f64. */
 const NEGLIGIBLE: f64 = 1e-18;
 let leastSquare: f64;
-
-/** As `exactSquare`, two columns at a time. */
-function pairedSquare(first: usize, second: usize, length: i32): f64 {
-  let sum = f64x2.splat(0);
-  for (const end = at8(first, length & ~1); first < end; first += 16, second += 16) {
-    const gap = f64x2.sub(v128.load(first), v128.load(second));
-    sum = f64x2.add(sum, f64x2.mul(gap, gap));
-  }
-  const last = length & 1 ? load<f64>(first) - load<f64>(second) : 0;
-  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1) + last * last;
-}
 
 /** The nearest of k centres to an f64 row, and the first of any that tie. Sets `leastSquare`. */
 export function nearestOf(row: usize, centresAt: usize, k: i32, d: i32): i32 {

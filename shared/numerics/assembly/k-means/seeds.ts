@@ -55,7 +55,7 @@ function draw(chances: usize, target: f64): i32 {
 }
 
 /** Picks up to `wanted` seeds, each the best of `trials` draws. `costs` has room for three f32 a padded point. */
-export function seed(wanted: i32, trials: i32, uniforms: usize, totalWeight: f64, costs: usize): i32 {
+export function seed(wanted: i32, trials: i32, uniforms: usize, totalWeight: f64, costs: usize): void {
   const padded = (count + 15) & ~15;
   let current = costs;
   let best = at4(costs, padded);
@@ -88,10 +88,9 @@ export function seed(wanted: i32, trials: i32, uniforms: usize, totalWeight: f64
     if (point < 0) break;
     memory.copy(centreOf(clusters), rowOf(point), columns << 3);
   }
-  return clusters;
 }
 
-/** Gives each seed the number of the last restart's cluster that is nearest, so that fewer points have to move. */
+/** Gives each seed the number of an earlier run's cluster that is nearest, so that fewer points have to move. */
 export function alignSeeds(): void {
   const spare = centreOf(clusters);
   for (let cluster = 0; cluster < clusters && !isEmpty(cluster); cluster++) {

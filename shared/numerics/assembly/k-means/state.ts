@@ -1,5 +1,6 @@
 // What a run of k-means works on.
 import { at4, at8, pointIn } from '../lib/distances';
+import { radius } from '../lib/frame';
 import { LENGTH, placeRounded, wordsFor } from '../lib/rounded';
 
 export let count: i32;
@@ -9,8 +10,12 @@ let values: usize;
 let rows: usize;
 export let weights: usize;
 export let blocks: usize;
-export let origin: usize;
 export let scale: f64;
+let runs: usize;
+let runBytes: usize;
+let places: i32;
+
+let run: usize;
 export let clusters: i32;
 export let centres: usize;
 export let sums: usize;
@@ -29,23 +34,50 @@ export function setPoints(n: i32, d: i32, valuesAt: usize, rowsAt: usize, weight
   blocks = blocksAt;
 }
 
-export function fillBlocks(originAt: usize, frameScale: f64): void {
-  origin = originAt;
-  scale = frameScale * LENGTH;
-  for (let i = 0; i < count; i++) placeRounded(pointIn(blocks, i, words), rowOf(i), origin, scale, columns);
+export function fillBlocks(): void {
+  scale = LENGTH / radius;
+  for (let i = 0; i < count; i++) placeRounded(pointIn(blocks, i, words), rowOf(i), scale, columns);
 }
 
-/** Points start in one spare cluster. Labels and sums carry over between restarts, which move only what differs. */
-export function setState(centresAt: usize, sumsAt: usize, massesAt: usize, roundedAt: usize, labelsAt: usize): void {
-  centres = centresAt;
-  sums = sumsAt;
-  masses = massesAt;
-  roundedCentres = roundedAt;
-  labels = labelsAt;
+/**
+ * Each run has `bytes` of its own: a line for its count of clusters and whether it is running, then its rounded centres,
+ * labels, centres, sums and masses.
+ * Points start in one spare cluster, after the last.
+ */
+export function setRuns(runsAt: usize, bytes: usize, mostClusters: i32): void {
+  runs = runsAt;
+  runBytes = bytes;
+  places = mostClusters + 1;
+  chooseRun(0);
+  for (let point = 0; point < count; point++) store<i32>(at4(labels, point), mostClusters);
+}
+
+/** Points the state at one run. */
+export function chooseRun(index: i32): void {
+  run = runs + index * runBytes;
+  clusters = load<i32>(run);
+  roundedCentres = run + 64;
+  labels = at4(roundedCentres, ((places + 15) & ~15) * words);
+  centres = at4(labels, (count + 15) & ~15);
+  sums = at8(centres, places * columns);
+  masses = at8(sums, places * columns);
+}
+
+export function copyRun(source: i32, target: i32): void {
+  memory.copy(runs + target * runBytes, runs + source * runBytes, runBytes);
+}
+
+export function isRunning(): bool {
+  return load<bool>(run, 4);
+}
+
+export function setRunning(running: bool): void {
+  store<bool>(run, running, 4);
 }
 
 export function setClusters(seeded: i32): void {
   clusters = seeded;
+  store<i32>(run, seeded);
 }
 
 export function rowOf(point: i32): usize {

@@ -1,8 +1,8 @@
-// Distances for every clustering kernel. `numerics/blocks.ts` describes and fills the block layout.
+// Distances for every clustering kernel. `numerics/blocks.ts` describes the block layout.
 
 export const BLOCK: i32 = 16;
 
-/** Where `squaresToBlock` leaves its 16 results. */
+/** Where a search of one block leaves its 16 results. */
 export const SQUARES: usize = memory.data(64, 64);
 
 export function at4(array: usize, index: i32): usize {
@@ -16,32 +16,6 @@ export function at8(array: usize, index: i32): usize {
 /** The first coordinate of a point in the blocks. Its next ones follow at steps of 64 bytes. */
 export function pointIn(blocks: usize, point: i32, columns: i32): usize {
   return at4(blocks, (point & ~15) * columns + (point & 15));
-}
-
-/** Squared distances from a point, as `pointIn` gives it, to the 16 points of a block. */
-export function squaresToBlock(point: usize, block: usize, columns: i32): void {
-  let sum0 = f32x4.splat(0);
-  let sum1 = sum0;
-  let sum2 = sum0;
-  let sum3 = sum0;
-  const end = block + ((columns as usize) << 6);
-  do {
-    const coordinate = v128.load32_splat(point);
-    const gap0 = f32x4.sub(v128.load(block), coordinate);
-    const gap1 = f32x4.sub(v128.load(block, 16), coordinate);
-    const gap2 = f32x4.sub(v128.load(block, 32), coordinate);
-    const gap3 = f32x4.sub(v128.load(block, 48), coordinate);
-    sum0 = f32x4.add(sum0, f32x4.mul(gap0, gap0));
-    sum1 = f32x4.add(sum1, f32x4.mul(gap1, gap1));
-    sum2 = f32x4.add(sum2, f32x4.mul(gap2, gap2));
-    sum3 = f32x4.add(sum3, f32x4.mul(gap3, gap3));
-    point += 64;
-    block += 64;
-  } while (block < end);
-  v128.store(SQUARES, sum0);
-  v128.store(SQUARES, sum1, 16);
-  v128.store(SQUARES, sum2, 32);
-  v128.store(SQUARES, sum3, 48);
 }
 
 /** One bit for each of 16 comparisons. */
@@ -62,4 +36,15 @@ export function exactSquare(first: usize, second: usize, columns: i32): f64 {
     sum += gap * gap;
   }
   return sum;
+}
+
+/** As `exactSquare` but for the order of the sum, and twice as quick. */
+export function pairedSquare(first: usize, second: usize, length: i32): f64 {
+  let sum = f64x2.splat(0);
+  for (const end = at8(first, length & ~1); first < end; first += 16, second += 16) {
+    const gap = f64x2.sub(v128.load(first), v128.load(second));
+    sum = f64x2.add(sum, f64x2.mul(gap, gap));
+  }
+  const last = length & 1 ? load<f64>(first) - load<f64>(second) : 0;
+  return f64x2.extract_lane(sum, 0) + f64x2.extract_lane(sum, 1) + last * last;
 }

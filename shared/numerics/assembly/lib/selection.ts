@@ -49,7 +49,8 @@ export function keepNearest(needed: f64): f64 {
   let from = start;
   let to = end;
   while (from < to) {
-    const pivot = load<u64>(from + (((to - from) >> 1) & ~(ENTRY - 1)));
+    // Off the middle, which is the worst pivot for values that rise and then fall.
+    const pivot = load<u64>(from + ((((to - from) >> 3) * 3) & ~(ENTRY - 1)));
     const nearer = partition(from, to, pivot);
     if (movedWeight >= needed) {
       to = nearer;
