@@ -100,11 +100,14 @@ export function networkProbabilities({ scaler, hidden, classes, weights }: Netwo
 class Layers {
   readonly space;
   readonly #shape: ReturnType<typeof shapeOf>;
+  /** Of two classes the first keeps a score of 0, which makes one logistic unit. Two would learn twice as fast, and overfit. */
+  readonly #firstLearnt: number;
 
   constructor(shape: ReturnType<typeof shapeOf>, points: Float32Array, rows: number) {
     const { columns, width, units, outputs } = shape;
     const weights = [Float32Array, units * (width + outputs)] as const;
     this.#shape = shape;
+    this.#firstLearnt = shape.classes === 2 ? 1 : 0;
     this.space = dense.open({
       weights,
       gradients: weights,
@@ -136,7 +139,7 @@ class Layers {
       }
     };
     draw(0, units, columns, hidden);
-    draw(width * units, outputs, hidden, classes);
+    draw(width * units + this.#firstLearnt, outputs, hidden, classes - this.#firstLearnt);
   }
 
   /** Leaves the batch's probabilities in `output`. */
@@ -164,7 +167,7 @@ class Layers {
     for (let i = 0; i < size; i++) {
       loss -= Math.log(output[i * outputs + labels[batch[i]]] + 1e-30);
       output[i * outputs + labels[batch[i]]] -= 1;
-      for (let c = 0; c < classes; c++) output[i * outputs + c] /= size;
+      for (let c = 0; c < classes; c++) output[i * outputs + c] *= c < this.#firstLearnt ? 0 : 1 / size;
     }
     for (let unit = 0; unit < hidden; unit++) {
       for (let c = 0; c < classes; c++) transposed[c * units + unit] = weights[width * units + unit * outputs + c];

@@ -1,15 +1,17 @@
 import { indicesWhere } from '../../numerics/arrays.ts';
 import bytes from '../../numerics/compiled/trees.ts';
 import { Kernel } from '../../numerics/kernel.ts';
+import type { Matrix } from '../../numerics/matrix.ts';
 import type { Random } from '../../numerics/random.ts';
 import { classWeights, type Examples, weightsOf } from '../examples.ts';
-import { type ColumnBins, findBins, writeBins } from './bins.ts';
+import { type ColumnBins, findBins } from './bins.ts';
 import { LEAF, type Tree } from './tree.ts';
 
 interface Functions {
   setRows(rows: number, columns: number, targets: number, ...addresses: number[]): void;
   setSpace(...addresses: number[]): void;
   setLimits(depth: number, leaves: number, fewest: number, tried: number, randomCuts: number): void;
+  writeBins(values: number, first: number, count: number, edges: number): void;
   seed(high: number, low: number): void;
   selectAll(): number;
   selectResample(pool: number, poolSize: number, draws: number): number;
@@ -24,6 +26,7 @@ const kernel = new Kernel<Functions>(bytes);
 /** A node in the kernel's memory, in 32-bit words: assembly/trees/state.ts. */
 const NODE = { words: 10, column: 0, cut: 1, missingRight: 2, left: 3, gain: 8 };
 const MOST_CLASSES = 255;
+const ROWS_BINNED_AT_ONCE = 128;
 
 interface TreeLimits {
   maxDepth?: number;
@@ -57,7 +60,7 @@ export class TreeBuilder {
     classWeights(examples);
     const weights = weightsOf(examples);
     const active = indicesWhere(rows, (row) => weights[row] > 0);
-    this.#bins = Array.from({ length: columns }, (_, column) => findBins(inputs, column, active));
+    this.#bins = findBins(inputs, active);
     this.targets = classes > 2 ? classes : 1;
     this.#lanes = 4 * Math.ceil((this.targets + 2) / 4);
 
@@ -81,12 +84,13 @@ export class TreeBuilder {
       pool: [Int32Array, (pool ?? active).length],
       odds: [Float64Array, limits.maxLeaves ? rows : 0],
       losses: [Float64Array, columns],
+      edges: [Float64Array, 256 * columns],
+      incoming: [Float64Array, ROWS_BINNED_AT_ONCE * columns],
     });
     this.run = run;
     this.arrays = arrays;
     this.release = release;
 
-    writeBins(inputs, this.#bins, arrays.byColumn, arrays.byRow);
     for (let c = 0; c < columns; c++) arrays.binStarts[c + 1] = arrays.binStarts[c] + this.#bins[c].values.length;
     arrays.binValues.set(binValues);
     arrays.labels.set(examples.labels);
@@ -96,6 +100,18 @@ export class TreeBuilder {
     run.setSpace(at.records, at.order, at.spare, at.nodes, at.totals, at.frontier, at.deck, at.histograms);
     const { maxDepth = rows, maxLeaves = 0, fewestInLeaf = 1, columnsTried = columns, randomCuts = false } = limits;
     run.setLimits(maxDepth, maxLeaves, fewestInLeaf, columnsTried, +randomCuts);
+    this.#writeBins(inputs);
+  }
+
+  #writeBins({ rows, columns, values }: Matrix): void {
+    const { edges, incoming } = this.arrays;
+    edges.fill(Number.POSITIVE_INFINITY);
+    for (let c = 0; c < columns; c++) edges.set(this.#bins[c].edges, 256 * c);
+    for (let first = 0; first < rows; first += ROWS_BINNED_AT_ONCE) {
+      const count = Math.min(ROWS_BINNED_AT_ONCE, rows - first);
+      incoming.set(values.subarray(first * columns, (first + count) * columns));
+      this.run.writeBins(incoming.byteOffset, first, count, edges.byteOffset);
+    }
   }
 
   seed(random: Random): void {

@@ -64,40 +64,31 @@ export function clearColumn(count: i32): void {
   for (let i = 0; i < count; i++) clearRecord(histograms + i32(load<u8>(i, occupied)) * recordBytes);
 }
 
-/** Sums every column of a node, four rows at a time so that their loads overlap. Boosting only: one vector a record. */
+/**
+ * Sums every column of a node. Boosting only: one vector a record. It goes row by row, as two rows often share a bin,
+ * and the second would have to wait for the first.
+ */
 export function sumAllColumns(node: Node): void {
   const histogram = histogramOf(node);
   const width = columns;
-  const starts = binStarts;
-  memory.fill(histogram, 0, intAt(starts, width) << 4);
-  let i = node.start;
-  for (const end = node.end - 3; i < end; i += 4) {
-    const binsA = binsByRow + intAt(order, i) * width;
-    const binsB = binsByRow + intAt(order, i + 1) * width;
-    const binsC = binsByRow + intAt(order, i + 2) * width;
-    const binsD = binsByRow + intAt(order, i + 3) * width;
-    const a = v128.load(records + (intAt(order, i) << 4));
-    const b = v128.load(records + (intAt(order, i + 1) << 4));
-    const c = v128.load(records + (intAt(order, i + 2) << 4));
-    const d = v128.load(records + (intAt(order, i + 3) << 4));
-    for (let column = 0; column < width; column++) {
-      const first = histogram + (intAt(starts, column) << 4);
-      addToBin(first, binsA + column, a);
-      addToBin(first, binsB + column, b);
-      addToBin(first, binsC + column, c);
-      addToBin(first, binsD + column, d);
-    }
-  }
-  for (; i < node.end; i++) {
-    const bins = binsByRow + intAt(order, i) * width;
+  memory.fill(histogram, 0, intAt(binStarts, width) << 4);
+  for (let i = node.start, end = node.end; i < end; i++) {
     const record = v128.load(records + (intAt(order, i) << 4));
-    for (let column = 0; column < width; column++)
-      addToBin(histogram + (intAt(starts, column) << 4), bins + column, record);
+    const first = binsByRow + intAt(order, i) * width;
+    let bins = first;
+    let starts = binStarts;
+    for (const last = first + (width & ~3); bins < last; bins += 4, starts += 16) {
+      addToBin(histogram, load<i32>(starts) + load<u8>(bins), record);
+      addToBin(histogram, load<i32>(starts, 4) + load<u8>(bins, 1), record);
+      addToBin(histogram, load<i32>(starts, 8) + load<u8>(bins, 2), record);
+      addToBin(histogram, load<i32>(starts, 12) + load<u8>(bins, 3), record);
+    }
+    for (; bins < first + width; bins++, starts += 4) addToBin(histogram, load<i32>(starts) + load<u8>(bins), record);
   }
 }
 
-function addToBin(histogram: usize, bin: usize, record: v128): void {
-  const sum = histogram + (i32(load<u8>(bin)) << 4);
+function addToBin(histogram: usize, bin: i32, record: v128): void {
+  const sum = histogram + (bin << 4);
   v128.store(sum, i32x4.add(v128.load(sum), record));
 }
 
