@@ -37,11 +37,13 @@ class FeatureTree {
   readonly #scatters: number[] = [];
   /** The node under each entry, or null for a subcluster. */
   readonly #children: (number[] | null)[] = [];
+  readonly #squares: Float64Array;
   #means: Matrix;
   #root: number[] = [];
 
   constructor(columns: number, options: BirchOptions) {
     this.#options = options;
+    this.#squares = new Float64Array(options.branching + 4);
     this.#means = createMatrix(options.branching, columns);
   }
 
@@ -58,10 +60,10 @@ class FeatureTree {
   #insertUnder(node: number[], points: Matrix, point: number, weight: number): void {
     let nearest = -1;
     let least = Infinity;
+    const squares = this.#squaresTo(points, point, node, 0);
     for (let i = 0; i < node.length; i++) {
-      const square = squaredDistance(points, point, this.#means, node[i]);
-      if (square >= least) continue;
-      least = square;
+      if (squares[i] >= least) continue;
+      least = squares[i];
       nearest = node[i];
     }
 
@@ -85,6 +87,39 @@ class FeatureTree {
       node.push(nearest);
     }
     this.#absorb(nearest, points, point, weight);
+  }
+
+  /** The squares from a row to a node's entries from `first` on, until the next call. Four sums at once hide their latency. */
+  #squaresTo({ columns, values }: Matrix, row: number, node: number[], first: number): Float64Array {
+    const means = this.#means.values;
+    const squares = this.#squares;
+    const last = node.length - 1;
+    for (let i = first; i <= last; i += 4) {
+      const start0 = node[i] * columns;
+      const start1 = node[Math.min(i + 1, last)] * columns;
+      const start2 = node[Math.min(i + 2, last)] * columns;
+      const start3 = node[Math.min(i + 3, last)] * columns;
+      let sum0 = 0;
+      let sum1 = 0;
+      let sum2 = 0;
+      let sum3 = 0;
+      for (let c = 0; c < columns; c++) {
+        const value = values[row * columns + c];
+        const gap0 = value - means[start0 + c];
+        const gap1 = value - means[start1 + c];
+        const gap2 = value - means[start2 + c];
+        const gap3 = value - means[start3 + c];
+        sum0 += gap0 * gap0;
+        sum1 += gap1 * gap1;
+        sum2 += gap2 * gap2;
+        sum3 += gap3 * gap3;
+      }
+      squares[i] = sum0;
+      squares[i + 1] = sum1;
+      squares[i + 2] = sum2;
+      squares[i + 3] = sum3;
+    }
+    return squares;
   }
 
   #addEntry(child: number[] | null): number {
@@ -113,9 +148,9 @@ class FeatureTree {
     let [one, other] = node;
     let most = 0;
     for (let i = 0; i < node.length; i++) {
+      const squares = this.#squaresTo(this.#means, node[i], node, i + 1);
       for (let j = i + 1; j < node.length; j++) {
-        const square = between(node[i], node[j]);
-        if (square > most) [most, one, other] = [square, node[i], node[j]];
+        if (squares[j] > most) [most, one, other] = [squares[j], node[i], node[j]];
       }
     }
     const halves: number[][] = [[], []];

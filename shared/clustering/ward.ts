@@ -8,12 +8,20 @@ import { type LandmarkOptions, summarise } from './landmarks.ts';
 const kernel = new Kernel<
   Framed & {
     setClusters(count: number, columns: number, centroids: number, sizes: number): void;
-    setSlots(blocks: number, inverseSizes: number, clusterInSlot: number, slotOfCluster: number): void;
+    setSlots(
+      blocks: number,
+      inverseSizes: number,
+      clusterInSlot: number,
+      slotOfCluster: number,
+      memories: number,
+    ): void;
     link(chain: number, onChain: number, first: number, second: number, heights: number): void;
   }
 >(bytes);
 
 const EXACT_UP_TO = 30_000;
+/** As in `assembly/ward.ts`. */
+const MEMORIES = 8;
 
 /** Ward's minimum-variance linkage (1963), with SciPy's heights. Time is quadratic in the rows, and memory linear. */
 export function ward(matrix: Matrix, options: LandmarkOptions = {}): Dendrogram {
@@ -28,6 +36,7 @@ export function ward(matrix: Matrix, options: LandmarkOptions = {}): Dendrogram 
     inverseSizes: [Float32Array, padded],
     clusterInSlot: [Int32Array, rows],
     slotOfCluster: [Int32Array, rows],
+    memories: [Uint8Array, MEMORIES * padded],
     chain: [Int32Array, rows],
     onChain: [Uint8Array, rows],
     first: [Int32Array, rows - 1],
@@ -38,7 +47,7 @@ export function ward(matrix: Matrix, options: LandmarkOptions = {}): Dendrogram 
   arrays.sizes.set(weights);
   setFrame(run, at.centroids, 0, 0, rows, columns, at.origin);
   run.setClusters(rows, columns, at.centroids, at.sizes);
-  run.setSlots(at.blocks, at.inverseSizes, at.clusterInSlot, at.slotOfCluster);
+  run.setSlots(at.blocks, at.inverseSizes, at.clusterInSlot, at.slotOfCluster, at.memories);
   run.link(at.chain, at.onChain, at.first, at.second, at.heights);
   const tree = mergeTree(arrays, weights);
   release();

@@ -83,7 +83,7 @@ function kernelBetween(first: Matrix, second: Matrix): Matrix {
   return products;
 }
 
-/** The kernel matrix of the points. Only its lower triangle is ever touched: 16 MB at most, by default. */
+/** The kernel matrix of the points. Only its lower triangle is kept: 16 MB at most, by default. */
 function gramOf({ rows, columns, values }: Matrix) {
   const count = roundUp(rows, 4);
   const length = roundUp(columns, 2);
@@ -91,15 +91,14 @@ function gramOf({ rows, columns, values }: Matrix) {
     points: [Float64Array, count * length],
     vector: [Float64Array, count],
     product: [Float64Array, count],
-    gram: [Float64Array, count * count],
+    gram: [Float64Array, (count * (count + 4)) / 2],
   });
   for (let row = 0; row < rows; row++)
     arrays.points.set(values.subarray(row * columns, (row + 1) * columns), row * length);
-  run.addGram(at.points, count, length, length, at.gram);
-  run.cubeLower(at.gram, count, 1 / columns);
+  run.cubicGram(at.points, count, length, 1 / columns, at.gram);
   const multiply = (vector: Float64Array) => {
     arrays.vector.set(vector);
-    run.multiplyLower(at.gram, count, at.vector, at.product);
+    run.multiplyPanels(at.gram, count, at.vector, at.product);
     return arrays.product.slice(0, rows);
   };
   return { multiply, release };

@@ -7,8 +7,8 @@ import { createMatrix, type Matrix, requireColumns } from './matrix.ts';
 export interface Algebra extends Framed {
   dotRows(left: number, leftRows: number, right: number, rightRows: number, length: number, target: number): void;
   addGram(rows: number, count: number, length: number, stride: number, target: number): void;
-  cubeLower(matrix: number, count: number, gamma: number): void;
-  multiplyLower(matrix: number, count: number, vector: number, target: number): void;
+  cubicGram(rows: number, count: number, length: number, gamma: number, matrix: number): void;
+  multiplyPanels(matrix: number, count: number, vector: number, target: number): void;
   setOperator(rows: number, entries: number, starts: number, indices: number, lanes: number): void;
   applyChebyshev(from: number, count: number, length: number, to: number, n: number, gain: number, shift: number): void;
   addMultiple(target: number, source: number, factor: number, length: number): void;

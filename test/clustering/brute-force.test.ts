@@ -3,10 +3,12 @@ import { EigenvalueDecomposition } from 'ml-matrix';
 import { describe, expect, it } from 'vitest';
 import { clusterCentres } from '../../shared/clustering/centres.ts';
 import { dbscan } from '../../shared/clustering/dbscan.ts';
+import { collapseDuplicates } from '../../shared/clustering/duplicates.ts';
 import { kMeans } from '../../shared/clustering/k-means.ts';
 import { kthSquares, nearestRow, neighbourTree } from '../../shared/clustering/neighbours.ts';
 import { silhouettes } from '../../shared/clustering/silhouette.ts';
 import { reachabilityTree } from '../../shared/clustering/spanning-tree.ts';
+import { ward } from '../../shared/clustering/ward.ts';
 import { dot, range } from '../../shared/numerics/arrays.ts';
 import { leadingEigenpairs } from '../../shared/numerics/eigen.ts';
 import { lanczos } from '../../shared/numerics/lanczos.ts';
@@ -29,6 +31,35 @@ function kthSquare(squares, weights, k) {
     if (left <= 0) return squares[other];
   }
   return Infinity;
+}
+
+function plainWardHeights({ points, weights }) {
+  const centroids = { ...points, values: points.values.slice() };
+  const costOf = (a, b) =>
+    squaredDistance(centroids, a, centroids, b) * ((weights[a] * weights[b]) / (weights[a] + weights[b]));
+  const [live, chain, heights] = [new Set(rowsOf(points)), [], []];
+  while (live.size > 1) {
+    if (chain.length === 0) chain.push(Math.min(...live));
+    const [tip, previous] = [chain.at(-1), chain.at(-2)];
+    const others = [...live].filter((other) => other !== tip);
+    const partner = others.reduce(
+      (best, other) => (costOf(tip, other) < costOf(tip, best) ? other : best),
+      previous ?? others[0],
+    );
+    if (partner !== previous) {
+      chain.push(partner);
+      continue;
+    }
+    heights.push(Math.sqrt(2 * costOf(tip, partner)));
+    const [lost, kept] = chain.splice(-2).sort((a, b) => a - b);
+    weights[kept] += weights[lost];
+    const share = weights[lost] / weights[kept];
+    rowOf(centroids, kept).set(
+      rowOf(centroids, kept).map((value, c) => value + share * (rowOf(centroids, lost)[c] - value)),
+    );
+    live.delete(lost);
+  }
+  return heights.sort((a, b) => a - b);
 }
 
 describe.each(SPOILS)('points that are %s', (spoil) => {
@@ -123,6 +154,14 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
       });
     },
   );
+
+  it('have the Ward heights of a chain that screens nothing', () => {
+    check(awkwardPoints(spoil, [100, 260], [1, 30]), 3, ({ points, weights }) => {
+      const wanted = plainWardHeights(collapseDuplicates(points, { weights }));
+      const relative = (heights) => heights.map((height) => height / wanted.at(-1));
+      expectClose(relative(ward(points, { weights }).heights), relative(wanted), 1e-12);
+    });
+  });
 
   it('have products whose eigenvalues both solvers find as a full decomposition does', () => {
     check(awkwardPoints(spoil, [3, 90], [1, 40]), 4, ({ points }) => {

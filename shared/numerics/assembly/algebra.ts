@@ -1,11 +1,14 @@
 // Matrix products in f64.
 import { at4, at8 } from './lib/distances';
-import { addTotals, dotTile } from './lib/products';
+import { addGram as addGramOf, addTotals, dotTile } from './lib/products';
 
 export { measureFrame } from './lib/frame';
-export { addGram } from './lib/products';
 export { diagonalise } from './lib/tridiagonal';
 export { addMultiple, combine, dot, orthonormalise } from './lib/vectors';
+
+export function addGram(rows: usize, count: i32, length: i32, stride: i32, target: usize): void {
+  addGramOf<f64>(rows, count, length, stride, target);
+}
 
 /** target = left · rightᵀ. `leftRows` and `length` are even, and `rightRows` is a multiple of 4. */
 export function dotRows(left: usize, leftRows: i32, right: usize, rightRows: i32, length: i32, target: usize): void {
@@ -13,7 +16,7 @@ export function dotRows(left: usize, leftRows: i32, right: usize, rightRows: i32
   for (let i = 0; i < leftRows; i += 2) {
     for (let j = 0; j < rightRows; j += 4) {
       const tile = at8(target, i * rightRows + j);
-      dotTile(at8(left, i * length), at8(right, j * length), length << 3, length << 3, tile, rightRows << 3);
+      dotTile<f64>(at8(left, i * length), at8(right, j * length), length << 3, length << 3, tile, rightRows << 3);
     }
   }
 }
@@ -102,36 +105,68 @@ function transpose(source: usize, vectorStep: i32, entryStep: i32, target: usize
   }
 }
 
-/** Turns each product p in the lower triangle that `addGram` left into (gamma · p + 1)³. */
-export function cubeLower(matrix: usize, count: i32, gamma: f64): void {
-  for (let row = 0; row < count; row++) {
-    for (let cell = at8(matrix, row * count); cell <= at8(matrix, row * count + row); cell += 16) {
-      const base = f64x2.add(f64x2.mul(v128.load(cell), f64x2.splat(gamma)), f64x2.splat(1));
-      v128.store(cell, f64x2.mul(base, f64x2.mul(base, base)));
+/**
+ * Writes (gamma · x · y + 1)³ for each pair of `count` rows to a zeroed `matrix`. It is packed in panels of four rows,
+ * each as long as it must be to reach the diagonal. `count` is a multiple of 4, and `length` is even.
+ */
+export function cubicGram(rows: usize, count: i32, length: i32, gamma: f64, matrix: usize): void {
+  const gammas = f64x2.splat(gamma);
+  const ones = f64x2.splat(1);
+  for (let width = 4; width <= count; width += 4) {
+    for (let column = 0; column < width; column += 4) {
+      for (let i = 0; i < 4; i += 2) {
+        const left = at8(rows, (width - 4 + i) * length);
+        inline.always(
+          dotTile<f64>(
+            left,
+            at8(rows, column * length),
+            length << 3,
+            length << 3,
+            at8(matrix, i * width + column),
+            width << 3,
+          ),
+        );
+      }
+    }
+    for (const end = at8(matrix, 4 * width); matrix < end; matrix += 16) {
+      const base = f64x2.add(f64x2.mul(v128.load(matrix), gammas), ones);
+      v128.store(matrix, f64x2.mul(base, f64x2.mul(base, base)));
     }
   }
 }
 
-/** target = matrix · vector, reading each entry of that lower triangle once, two rows at a time. */
-export function multiplyLower(matrix: usize, count: i32, vector: usize, target: usize): void {
-  for (let row = 0; row < count; row += 2) {
-    const upperRow = at8(matrix, row * count);
-    const lowerRow = at8(upperRow, count);
-    const upperFactor = v128.load64_splat(at8(vector, row));
-    const lowerFactor = v128.load64_splat(at8(vector, row), 8);
-    const end = at8(0, row);
-    let upperSum = f64x2.mul(v128.load(upperRow + end), v128.load(vector + end));
-    let lowerSum = f64x2.mul(v128.load(lowerRow + end), v128.load(vector + end));
-    for (let offset: usize = 0; offset < end; offset += 16) {
-      const upper = v128.load(upperRow + offset);
-      const lower = v128.load(lowerRow + offset);
+/** target = matrix · vector, reading each entry of those panels once for both of its places. */
+export function multiplyPanels(matrix: usize, count: i32, vector: usize, target: usize): void {
+  for (let row = 0; row < count; row += 4) {
+    const diagonal = at8(0, row);
+    const next = diagonal + 32;
+    const factor0 = v128.load64_splat(vector + diagonal);
+    const factor1 = v128.load64_splat(vector + diagonal, 8);
+    const factor2 = v128.load64_splat(vector + diagonal, 16);
+    const factor3 = v128.load64_splat(vector + diagonal, 24);
+    let sum0 = f64x2.splat(0);
+    let sum1 = sum0;
+    let sum2 = sum0;
+    let sum3 = sum0;
+    for (let offset: usize = 0; offset < next; offset += 16, matrix += 16) {
       const factors = v128.load(vector + offset);
-      upperSum = f64x2.add(upperSum, f64x2.mul(upper, factors));
-      lowerSum = f64x2.add(lowerSum, f64x2.mul(lower, factors));
-      const mirrored = f64x2.add(f64x2.mul(upper, upperFactor), f64x2.mul(lower, lowerFactor));
-      v128.store(target + offset, f64x2.add(v128.load(target + offset), mirrored));
+      const entries0 = v128.load(matrix);
+      const entries1 = v128.load(matrix + next);
+      const entries2 = v128.load(matrix + 2 * next);
+      const entries3 = v128.load(matrix + 3 * next);
+      sum0 = f64x2.add(sum0, f64x2.mul(entries0, factors));
+      sum1 = f64x2.add(sum1, f64x2.mul(entries1, factors));
+      sum2 = f64x2.add(sum2, f64x2.mul(entries2, factors));
+      sum3 = f64x2.add(sum3, f64x2.mul(entries3, factors));
+      const upper = f64x2.add(f64x2.mul(entries0, factor0), f64x2.mul(entries1, factor1));
+      const lower = f64x2.add(f64x2.mul(entries2, factor2), f64x2.mul(entries3, factor3));
+      v128.store(target + offset, f64x2.add(v128.load(target + offset), f64x2.add(upper, lower)));
     }
-    v128.store(target + end, f64x2.splat(0));
-    addTotals(target + end, upperSum, lowerSum);
+    // The square on the diagonal is whole, so its mirror image is dropped.
+    v128.store(target + diagonal, f64x2.splat(0));
+    v128.store(target + diagonal, f64x2.splat(0), 16);
+    addTotals(target + diagonal, sum0, sum1);
+    addTotals(target + diagonal + 16, sum2, sum3);
+    matrix += 3 * next;
   }
 }

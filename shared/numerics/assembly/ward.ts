@@ -1,10 +1,16 @@
 // Ward's linkage by the nearest-neighbour chain, over centroids. Live clusters stay packed in the first slots of the
 // rounded blocks, which screen each search; whatever might be nearest is then measured in f64.
+// A third of the searches are repeats, by a link of the chain that has lost its partner. So the last few links remember
+// each block's least squares, and a repeat measures only the blocks that were near, or have changed.
 import { at4, at8, BLOCK, bitsOf, exactSquare, pointIn, SQUARES } from './lib/distances';
 import { radius } from './lib/frame';
 import { LENGTH, placeRounded, roundedSquaresToBlock, wordsFor } from './lib/rounded';
 
 export { measureFrame } from './lib/frame';
+
+const MEMORIES: i32 = 8;
+/** The cluster that each memory belongs to, or -1. */
+const OWNERS: usize = memory.data(4 * MEMORIES);
 
 let live: i32;
 let columns: i32;
@@ -14,6 +20,9 @@ let blocks: usize;
 let inverseSizes: usize;
 let clusterInSlot: usize;
 let slotOfCluster: usize;
+/** Each memory has a vector for each block: one byte a slot. */
+let memories: usize;
+let memoryBytes: i32;
 let scale: f64;
 let onChain: usize;
 let largestInverse: f32;
@@ -28,11 +37,20 @@ export function setClusters(n: i32, d: i32, centroidsAt: usize, sizesAt: usize):
   scale = LENGTH / radius;
 }
 
-export function setSlots(blocksAt: usize, inverseSizesAt: usize, clustersAt: usize, slotsAt: usize): void {
+export function setSlots(
+  blocksAt: usize,
+  inverseSizesAt: usize,
+  clustersAt: usize,
+  slotsAt: usize,
+  memoriesAt: usize,
+): void {
   blocks = blocksAt;
   inverseSizes = inverseSizesAt;
   clusterInSlot = clustersAt;
   slotOfCluster = slotsAt;
+  memories = memoriesAt;
+  memoryBytes = (live + 15) & ~15;
+  memory.fill(OWNERS, 255, 4 * MEMORIES);
   largestInverse = 0;
   for (let cluster = 0; cluster < live; cluster++) {
     place(cluster, cluster);
@@ -73,17 +91,23 @@ function mightBeat(lane: usize, inverses: usize, slope: v128, offset: v128): v12
 }
 
 /** The first block from `start` with a square of at most `limit`, or the end. Nearly all the time is spent here. */
-function nextNearBlock(point: usize, start: i32, limit: v128): i32 {
+function nextNearBlock(point: usize, start: i32, limit: v128, remembered: usize, repeat: bool): i32 {
   const words = wordsFor(columns);
   const end = live;
   for (let block = at4(blocks, start * words); start < end; start += BLOCK, block = at4(block, words * BLOCK)) {
-    if (v128.any_true(i32x4.le_s(inline.always(roundedSquaresToBlock(point, block, words)), limit))) break;
+    if (repeat && i32x4.all_true(i32x4.gt_s(v128.load(remembered + start), limit))) continue;
+    const least = inline.always(roundedSquaresToBlock(point, block, words));
+    v128.store(remembered + start, least);
+    if (!i32x4.all_true(i32x4.gt_s(least, limit))) break;
   }
   return start;
 }
 
 /** The cheapest partner. Ties go to `previous`, then to the first cluster, as in SciPy. Sets `leastCost`. */
-function cheapestPartner(cluster: i32, previous: i32): i32 {
+function cheapestPartner(cluster: i32, previous: i32, depth: i32): i32 {
+  const remembered = memories + (depth % MEMORIES) * memoryBytes;
+  const repeat = load<i32>(at4(OWNERS, depth % MEMORIES)) === cluster;
+  store<i32>(at4(OWNERS, depth % MEMORIES), cluster);
   const point = pointIn(blocks, slotOf(cluster), wordsFor(columns));
   const inverseSize = 1 / sizeOf(cluster);
   let best = previous;
@@ -98,7 +122,7 @@ function cheapestPartner(cluster: i32, previous: i32): i32 {
     const limit = i32x4.trunc_sat_f32x4_s(f32x4.add(offset, f32x4.mul(slope, f32x4.splat(largestInverse))));
     let candidates = 0;
     for (; !candidates && start < live; start += BLOCK) {
-      start = nextNearBlock(point, start, limit);
+      start = nextNearBlock(point, start, limit, remembered, repeat);
       if (start >= live) return best;
       const inverses = at4(inverseSizes, start);
       candidates = bitsOf(
@@ -130,6 +154,11 @@ function merge(lost: i32, kept: i32): void {
   }
   store<f64>(at8(sizes, kept), size);
   store<f64>(at8(sizes, lost), 0);
+  for (let i = 0; i < MEMORIES; i++) {
+    if (load<i32>(at4(OWNERS, i)) === kept) store<i32>(at4(OWNERS, i), -1);
+    store<i32>(memories + i * memoryBytes + (slotOf(kept) & ~15), 0);
+    store<i32>(memories + i * memoryBytes + (slotOf(lost) & ~15), 0);
+  }
   place(kept, slotOf(kept));
   const last = load<i32>(at4(clusterInSlot, --live));
   if (last !== lost) place(last, slotOf(lost));
@@ -146,7 +175,7 @@ export function link(chain: usize, onChainAt: usize, firsts: usize, seconds: usi
     const tip = load<i32>(at4(chain, length - 1));
     const previous = length > 1 ? load<i32>(at4(chain, length - 2)) : -1;
     store<u8>(onChain + tip, 1);
-    const partner = cheapestPartner(tip, previous);
+    const partner = cheapestPartner(tip, previous, length);
     if (partner !== previous) {
       store<i32>(at4(chain, length++), partner);
       continue;

@@ -1,4 +1,4 @@
-// Dot products in f64.
+// Dot products of rows of f64, or of f32 where T says so. Totals are always f64.
 import { at8 } from './distances';
 
 /** Adds the sum of each vector's lanes to the two values at `target`. */
@@ -7,8 +7,14 @@ export function addTotals(target: usize, first: v128, second: v128): void {
   v128.store(target, f64x2.add(v128.load(target), totals));
 }
 
+/** Two f64 lanes with the same sum. */
+function widened<T>(sums: v128): v128 {
+  if (sizeof<T>() === 8) return sums;
+  return f64x2.promote_low_f32x4(f32x4.add(sums, f32x4.shuffle(sums, sums, 2, 3, 2, 3)));
+}
+
 /** Adds the dot products of two rows with four, which reads each value once for several products. Sizes are in bytes. */
-export function dotTile(
+export function dotTile<T>(
   left: usize,
   right: usize,
   length: usize,
@@ -28,33 +34,33 @@ export function dotTile(
     const upper = v128.load(left);
     const lower = v128.load(left + stride);
     let other = v128.load(right);
-    upper0 = f64x2.add(upper0, f64x2.mul(upper, other));
-    lower0 = f64x2.add(lower0, f64x2.mul(lower, other));
+    upper0 = v128.add<T>(upper0, v128.mul<T>(upper, other));
+    lower0 = v128.add<T>(lower0, v128.mul<T>(lower, other));
     other = v128.load(right + stride);
-    upper1 = f64x2.add(upper1, f64x2.mul(upper, other));
-    lower1 = f64x2.add(lower1, f64x2.mul(lower, other));
+    upper1 = v128.add<T>(upper1, v128.mul<T>(upper, other));
+    lower1 = v128.add<T>(lower1, v128.mul<T>(lower, other));
     other = v128.load(right + 2 * stride);
-    upper2 = f64x2.add(upper2, f64x2.mul(upper, other));
-    lower2 = f64x2.add(lower2, f64x2.mul(lower, other));
+    upper2 = v128.add<T>(upper2, v128.mul<T>(upper, other));
+    lower2 = v128.add<T>(lower2, v128.mul<T>(lower, other));
     other = v128.load(right + 3 * stride);
-    upper3 = f64x2.add(upper3, f64x2.mul(upper, other));
-    lower3 = f64x2.add(lower3, f64x2.mul(lower, other));
+    upper3 = v128.add<T>(upper3, v128.mul<T>(upper, other));
+    lower3 = v128.add<T>(lower3, v128.mul<T>(lower, other));
   }
-  inline.always(addTotals(target, upper0, upper1));
-  inline.always(addTotals(target + 16, upper2, upper3));
-  inline.always(addTotals(target + targetStride, lower0, lower1));
-  inline.always(addTotals(target + targetStride + 16, lower2, lower3));
+  inline.always(addTotals(target, widened<T>(upper0), widened<T>(upper1)));
+  inline.always(addTotals(target + 16, widened<T>(upper2), widened<T>(upper3)));
+  inline.always(addTotals(target + targetStride, widened<T>(lower0), widened<T>(lower1)));
+  inline.always(addTotals(target + targetStride + 16, widened<T>(lower2), widened<T>(lower3)));
 }
 
-/** Adds rows · rowsᵀ to the lower triangle of `target`. `count` is a multiple of 4, and `length` is even. */
-export function addGram(rows: usize, count: i32, length: i32, stride: i32, target: usize): void {
+/** Adds rows · rowsᵀ to the lower triangle of `target`. `count` is a multiple of 4, and `length` fills whole vectors. */
+export function addGram<T>(rows: usize, count: i32, length: i32, stride: i32, target: usize): void {
   for (let i = 0; i < count; i += 2) {
     for (let j = 0; j <= i; j += 4) {
-      dotTile(
-        at8(rows, i * stride),
-        at8(rows, j * stride),
-        length << 3,
-        stride << 3,
+      dotTile<T>(
+        rows + i * stride * sizeof<T>(),
+        rows + j * stride * sizeof<T>(),
+        length * sizeof<T>(),
+        stride * sizeof<T>(),
         at8(target, i * count + j),
         count << 3,
       );
