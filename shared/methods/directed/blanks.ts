@@ -1,4 +1,4 @@
-import type { Cells } from './cells.ts';
+import type { Passes } from './passes.ts';
 import type { Term } from './term.ts';
 import { sumByPriors } from './weights.ts';
 
@@ -12,13 +12,13 @@ const SHRINKAGE = 5;
  * nothing was handed in counts as a bad one, and a test that all sorts of students skip counts for nothing. It never
  * counts in a student's favour, nor as worse than the worst value.
  */
-export function fillBlanks(terms: Term[], cells: Cells, evidence: Float64Array, whole: Float64Array): void {
+export function fillBlanks(terms: Term[], passes: Passes, evidence: Float64Array, whole: Float64Array): void {
   if (terms.every(({ blankRows }) => blankRows.length === 0)) return;
-  sumByPriors(terms, cells, whole);
+  sumByPriors(terms, passes, whole);
   for (const { blankRows, curve, heights } of terms) {
     const blank = curve.length - 1;
     const worst = Math.max(curve[0], curve[blank - 1]);
-    curve[blank] = Math.max(0, Math.min(meanStanding(blankRows, whole, evidence, cells.counts), worst));
+    curve[blank] = Math.max(0, Math.min(meanStanding(blankRows, whole, evidence, passes.counts), worst));
     setAt(blankRows, curve[blank], heights);
   }
 }

@@ -31,9 +31,9 @@ export type Composite = z.output<typeof compositeSchema>;
 export function fitRule(students: Students): { grid: Grid; rule: Rule; placed: Placed } {
   const { grid, placed } = fitGrid(students);
   const fit = new RuleFit(grid, placed);
-  fit.cells.counts.set(placed.scored);
+  fit.passes.counts.set(placed.scored);
   fit.refit();
-  fit.cells.release();
+  fit.passes.release();
   return { grid, rule: fit.rule(), placed };
 }
 

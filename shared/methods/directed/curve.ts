@@ -1,6 +1,7 @@
 // One scale for every measure: standard deviations of risk, where 0 is the average student and higher is worse.
-import type { Cells } from './cells.ts';
+
 import { MOST_KNOTS } from './measures.ts';
+import type { Passes } from './passes.ts';
 import type { Term } from './term.ts';
 
 /** The share at each end whose distance from the rest is ignored, so that a typing slip cannot squash the scale. */
@@ -16,9 +17,9 @@ const [shares, distances] = [new Float64Array(MOST_KNOTS), new Float64Array(MOST
  * real gaps, to one of its standardised rank, which withstands skew. Heights move one way only, so a better value is
  * never riskier. A blank stays at 0 for now.
  */
-export function fitCurve({ index, measure, knots, curve, heights }: Term, cells: Cells): void {
+export function fitCurve({ index, measure, knots, curve, heights }: Term, passes: Passes): void {
   const count = knots.length;
-  shareStudents(cells.tallyKnots(index), count);
+  shareStudents(passes.tallyKnots(index), count);
   setMiddleRanks(curve, count);
   clip(knots, knots[firstToReach(CLIPPED, curve, count)], knots[firstToReach(1 - CLIPPED, curve, count)]);
   standardise(distances, count);
@@ -27,7 +28,7 @@ export function fitCurve({ index, measure, knots, curve, heights }: Term, cells:
   standardise(curve, count);
   orient(curve, count, measure.direction);
   curve[count] = 0;
-  cells.addHeights(index, curve, heights.fill(0));
+  passes.addHeights(index, curve, heights.fill(0));
 }
 
 /** A student between two knots is shared between them, which makes the curve a smooth function of the data. */

@@ -2,7 +2,7 @@ import { addTo } from '../../numerics/arrays.ts';
 import type { Students } from '../../students.ts';
 import { remembered } from '../reasons.ts';
 import { type Composite, placeStudents } from './composite.ts';
-import type { Placed } from './measures.ts';
+import { sumKnown } from './measures.ts';
 import { contributionsOf } from './rule.ts';
 import { topicsOf } from './topics.ts';
 import { type Witness, witnessOf } from './witness.ts';
@@ -19,6 +19,7 @@ interface Topic {
   members: Witness[];
   /** For each student, the sum of the members' contributions. */
   pushes: Float64Array;
+  /** `first + second`, as the same string each time. */
   join(first: string, second: string): string;
 }
 
@@ -37,8 +38,10 @@ export function explainComposite(composite: Composite, students: Students, atRis
     .filter((members) => members.length > 0)
     .map((members) => ({ members, pushes: pushesOf(members), join: remembered((a: string, b: string) => a + b) }));
 
+  const { measures } = composite.grid;
+  const known = sumKnown(measures, students, () => 1);
   return Array.from({ length: students.count }, (_, row) => {
-    if (!placed.scored[row]) return [whyUnscored(composite, placed, row)];
+    if (!placed.scored[row]) return [`too little data to score: ${known[row]} of ${measures.length} signals known`];
     const isOnTrack = atRisk?.[row] === 0;
     let reasons = reasonsOf(topics, row, isOnTrack ? 'agrees' : 'is worse');
     // Where most students are at risk, a typical value is itself a bad one.
@@ -96,11 +99,6 @@ function speakerOf({ members, pushes }: Topic, row: number, test: Test, otherTha
 }
 
 function passes({ contributions, isWorse }: Witness, row: number, test: Test, push: number): boolean {
-  if (test === 'agrees') return push * contributions[row] > 0 && push > 0 === (isWorse[row] === 1);
+  if (test === 'agrees' && push < 0) return contributions[row] < 0 && isWorse[row] === 0;
   return contributions[row] > 0 && (test === 'raises' || isWorse[row] === 1);
-}
-
-function whyUnscored({ grid }: Composite, { places }: Placed, row: number): string {
-  const known = grid.measures.filter(({ knots }, m) => places[m][row] < knots.length).length;
-  return `too little data to score: ${known} of ${grid.measures.length} signals known`;
 }

@@ -1,15 +1,15 @@
 import { fillBlanks } from './blanks.ts';
-import { Cells } from './cells.ts';
 import { fitCurve } from './curve.ts';
 import { correctGroups } from './groups.ts';
-import { evidenceOf, type Grid, type Placed } from './measures.ts';
+import type { Grid, Placed } from './measures.ts';
+import { Passes } from './passes.ts';
 import type { Rule } from './rule.ts';
 import { Term } from './term.ts';
 import { rankMeasures } from './weights.ts';
 
 /** Fits a rule to some students, again and again. Each fit writes over the last. */
 export class RuleFit {
-  readonly cells: Cells;
+  readonly passes: Passes;
   readonly terms: Term[];
   base = Number.NaN;
   /** The students' standings, less `base`. With it, they have a mean of 0 and a standard deviation of 1. */
@@ -18,21 +18,21 @@ export class RuleFit {
   readonly #evidence: Float64Array;
 
   constructor(grid: Grid, placed: Placed) {
-    this.cells = new Cells(grid, placed, grid.measures.length + 2);
-    const [sums, spare, ...heights] = this.cells.columns;
-    this.terms = heights.map((column, m) => new Term(grid, m, placed.places[m], column));
+    this.passes = new Passes(grid, placed, grid.measures.length + 2);
+    const [sums, spare, ...heights] = this.passes.columns;
+    this.terms = heights.map((column, m) => new Term(grid, m, this.passes.blankRows(m), column));
     this.sums = sums;
     this.#spare = spare;
-    this.#evidence = evidenceOf(grid.measures, placed.places, sums.length);
+    this.#evidence = placed.evidence;
   }
 
-  /** Takes each student as often as `cells.counts` says. */
+  /** Takes each student as often as `passes.counts` says. */
   refit(): void {
-    const { cells, terms, sums } = this;
-    for (const term of terms) fitCurve(term, cells);
-    correctGroups(terms, cells);
-    fillBlanks(terms, cells, this.#evidence, sums);
-    rankMeasures(terms, cells, sums, this.#spare);
+    const { passes, terms, sums } = this;
+    for (const term of terms) fitCurve(term, passes);
+    correctGroups(terms, passes);
+    fillBlanks(terms, passes, this.#evidence, sums);
+    rankMeasures(terms, passes, sums, this.#spare);
     this.#standardise();
   }
 
@@ -45,12 +45,12 @@ export class RuleFit {
   }
 
   #standardise(): void {
-    const { cells, terms, sums } = this;
+    const { passes, terms, sums } = this;
     const weighted = this.#spare.fill(0);
-    for (const { heights, weight } of terms) cells.addScaled(heights, weight, weighted);
-    const { centre, spread } = cells.momentsOf(weighted);
+    for (const { heights, weight } of terms) passes.addScaled(heights, weight, weighted);
+    const { centre, spread } = passes.momentsOf(weighted);
     const unit = spread > 0 ? 1 / spread : 0;
-    cells.addScaled(weighted, unit, sums.fill(0));
+    passes.addScaled(weighted, unit, sums.fill(0));
     this.base = 0 - centre * unit;
     for (const term of terms) {
       term.weight *= unit;

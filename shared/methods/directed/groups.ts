@@ -1,5 +1,5 @@
 // Groups can differ in scale: one module sets six assessments and another sets one.
-import type { Cells } from './cells.ts';
+import type { Passes } from './passes.ts';
 import { ramp } from './ramp.ts';
 import type { Term } from './term.ts';
 
@@ -14,14 +14,14 @@ const ORDINARY_DIFFERENCE = 0.15;
  * A group that is worse on most measures really is worse, so its median standing stays in the score, and only a
  * measure's departure from that is a matter of scale. A ratio or a yes/no means the same everywhere.
  */
-export function correctGroups(terms: Term[], cells: Cells): void {
+export function correctGroups(terms: Term[], passes: Passes): void {
   const groups = terms.at(0)?.means.length ?? 0;
   if (groups < 2) return;
-  for (const term of terms) summariseGroups(term, cells.tallyGroups(term.index, term.heights));
+  for (const term of terms) summariseGroups(term, passes.tallyGroups(term.index, term.heights));
   for (let group = 0; group < groups; group++) setDepartures(terms, group, standingOf(group, terms));
   for (const term of terms) {
-    term.correctGroups(term.measure.kind !== 'ratio' && term.knots.length > 2 && weighDepartures(term));
-    cells.addByGroup(term.index, term.byGroup, term.heights);
+    term.useCorrections(term.measure.kind !== 'ratio' && term.knots.length > 2 && weighDepartures(term));
+    passes.addByGroup(term.index, term.byGroup, term.heights);
   }
 }
 

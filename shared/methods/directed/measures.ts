@@ -44,14 +44,18 @@ export type Grid = z.output<typeof gridSchema>;
 
 export interface Placed {
   /**
-   * A column for each measure. 2.25 is a quarter of the way from knot 2 to knot 3. With K knots, K is a blank and
-   * K + 1 is not applicable, so that a curve gives every student a height by one interpolation.
+   * One measure's column, made on each call so that they are never all held. 2.25 is a quarter of the way from knot 2 to
+   * knot 3. With K knots, K is a blank and K + 1 is not applicable, so one interpolation gives any student a height.
    */
-  places: Float32Array[];
+  placesOf(measure: number): Float32Array;
   /** An index into the grid's groups, or their number for any other group. */
   groups: Int32Array;
+  /** The sum of the kind weights of each student's known measures. */
+  evidence: Float64Array;
   scored: Uint8Array;
 }
+
+export const weightOf = ({ kind }: Measure): number => KIND_WEIGHTS[kind];
 
 export function nameOf({ column, kind, outOf }: Measure): string {
   return kind === 'ratio' ? `${column} / ${outOf[0]}` : column;
@@ -75,22 +79,28 @@ export function fitGrid(students: Students): { grid: Grid; placed: Placed } {
   const measures = declaredMeasures(students)
     .map((measure) => ({ ...measure, knots: knotsOf(valuesOf(measure, students)) }))
     .filter(({ knots }) => knots.length > 0);
-  const groups = largestGroups(students);
-  const places = measures.map((measure) => placeValues(measure, students));
-  const evidence = evidenceOf(measures, places, students.count);
+  const evidence = sumKnown(measures, students, weightOf);
   const leastEvidence = LEAST_EVIDENCE * median(evidence.filter((amount) => amount > 0)) || 0;
-  const placed = { places, groups: groupCodes(groups, students), scored: exceeding(evidence, leastEvidence) };
-  return { grid: { measures, groups, leastEvidence }, placed };
+  const grid = { measures, groups: largestGroups(students), leastEvidence };
+  return { grid, placed: place(grid, students, evidence) };
 }
 
-export function place({ measures, groups, leastEvidence }: Grid, students: Students): Placed {
-  const places = measures.map((measure) => placeValues(measure, students));
-  const scored = exceeding(evidenceOf(measures, places, students.count), leastEvidence);
-  return { places, groups: groupCodes(groups, students), scored };
+export function place(grid: Grid, students: Students, evidence = sumKnown(grid.measures, students, weightOf)): Placed {
+  return {
+    placesOf: (measure) => placeValues(grid.measures[measure], students),
+    groups: groupCodes(grid.groups, students),
+    evidence,
+    scored: exceeding(evidence, grid.leastEvidence),
+  };
 }
 
-export function takePlaced({ places, groups, scored }: Placed, rows: Int32Array): Placed {
-  return { places: places.map((column) => take(column, rows)), groups: take(groups, rows), scored: take(scored, rows) };
+export function takePlaced({ placesOf, groups, evidence, scored }: Placed, rows: Int32Array): Placed {
+  return {
+    placesOf: (measure) => take(placesOf(measure), rows),
+    groups: take(groups, rows),
+    evidence: take(evidence, rows),
+    scored: take(scored, rows),
+  };
 }
 
 /** In order of name, so that the order of the settings cannot reach the last digit of a sum. */
@@ -145,16 +155,19 @@ function placeOnKnots(values: Float64Array, knots: Float64Array, places: Float32
   return places;
 }
 
-/** For each student, the sum of the kind weights of their known measures. */
-export function evidenceOf(measures: Measure[], places: Float32Array[], count: number): Float64Array {
-  const evidence = new Float64Array(count);
-  for (const [m, { kind, knots }] of measures.entries())
-    addKnown(places[m], knots.length, KIND_WEIGHTS[kind], evidence);
-  return evidence;
+/** For each student, the sum of an amount over their known measures. */
+export function sumKnown(
+  measures: Measure[],
+  students: Students,
+  amountOf: (measure: Measure) => number,
+): Float64Array {
+  const sums = new Float64Array(students.count);
+  for (const measure of measures) addKnown(valuesOf(measure, students), amountOf(measure), sums);
+  return sums;
 }
 
-function addKnown(places: Float32Array, blank: number, weight: number, evidence: Float64Array): void {
-  for (let i = 0; i < places.length; i++) if (places[i] < blank) evidence[i] += weight;
+function addKnown(values: Float64Array, amount: number, sums: Float64Array): void {
+  for (let i = 0; i < values.length; i++) if (values[i] < NOT_APPLICABLE) sums[i] += amount;
 }
 
 function exceeding(evidence: Float64Array, least: number): Uint8Array {

@@ -24,7 +24,7 @@ export function refitter(composite: Composite, cut: number, students: Students, 
   const scored = indicesWhere(students.count, (i) => everyone.scored[i] === 1);
   const rows = scored.length > PANEL ? take(scored, random.sample(scored.length, PANEL).sort()) : scored;
   const fit = new RuleFit(grid, takePlaced(everyone, rows));
-  const { counts } = fit.cells;
+  const { counts } = fit.passes;
   const full = flatten(grid, composite.rule, cut);
   const values = new Float64Array(full.length);
   const refit = (): Float64Array => {

@@ -3,9 +3,9 @@ import { take } from '../../numerics/arrays.ts';
 import type { Students } from '../../students.ts';
 import { type Packed, unpackMatrix } from '../clusters/packed.ts';
 import type { Risk } from '../method.ts';
-import { Cells } from './cells.ts';
 import { type Composite, placeStudents } from './composite.ts';
 import { takePlaced } from './measures.ts';
+import { Passes } from './passes.ts';
 import { flatten } from './refits.ts';
 import { scoreOf, standingsOf } from './rule.ts';
 
@@ -23,14 +23,15 @@ export function relabeller(composite: Composite, cut: number, students: Students
   const unsorted = standings.map((standing) => Math.abs(standing - full[0]));
   const order = argsort(unsorted);
   const distances = take(unsorted, order);
-  const { groups, scored, places } = takePlaced(placed, order);
-  const cells = new Cells(grid, { groups, places }, 2);
-  const [own, moved] = cells.columns;
+  const sorted = takePlaced(placed, order);
+  const { groups, scored } = sorted;
+  const passes = new Passes(grid, sorted, 2);
+  const [own, moved] = passes.columns;
 
   // A group's offset is the sum over all measures, but a student's blanks take no part in it: this takes theirs back.
   const offsets = full.subarray(1, grid.groups.length + 2);
   own.set(own.map((_, i) => (scored[i] ? rule.base - offsets[groups[i]] : Number.NaN)));
-  for (const [m, { byGroup }] of rule.terms.entries()) cells.addByGroup(m, byGroup, own);
+  for (const [m, { byGroup }] of rule.terms.entries()) passes.addByGroup(m, byGroup, own);
 
   const lengths = [1, offsets.length, ...rule.terms.map(({ curve }) => curve.length)];
   const values = new Float64Array(full.length);
@@ -41,7 +42,7 @@ export function relabeller(composite: Composite, cut: number, students: Students
 
   const moveNearest = (count: number): void => {
     startAt(own, groups, groupOffsets, moved, count);
-    for (let m = 0; m < curves.length; m++) cells.addHeights(m, curves[m], moved, count);
+    for (let m = 0; m < curves.length; m++) passes.addHeights(m, curves[m], moved, count);
   };
   let isScored = false;
   const risk: Risk = {

@@ -1,7 +1,7 @@
 // The fitted part of the score. A standing is `base` plus one contribution for each measure.
 import * as z from 'zod';
-import { Cells } from './cells.ts';
 import type { Grid, Placed } from './measures.ts';
+import { Passes } from './passes.ts';
 
 const termSchema = z.strictObject({
   /** The contribution at each knot, and then that of a blank. */
@@ -22,30 +22,29 @@ export interface Curves {
   terms: { curve: ArrayLike<number>; byGroup: ArrayLike<number> }[];
 }
 
-function addContribution(cells: Cells, { terms }: Rule, measure: number, totals: Float64Array): void {
-  cells.addHeights(measure, terms[measure].curve, totals);
-  cells.addByGroup(measure, terms[measure].byGroup, totals);
+/** Adds one measure's contribution to each student's total. */
+function addContribution(grid: Grid, { terms }: Rule, placed: Placed, m: number, totals: Float64Array): Float64Array {
+  const alone = { ...grid, measures: [grid.measures[m]] };
+  const passes = new Passes(alone, { ...placed, placesOf: () => placed.placesOf(m) }, 1);
+  const [column] = passes.columns;
+  column.set(totals);
+  passes.addHeights(0, terms[m].curve, column);
+  passes.addByGroup(0, terms[m].byGroup, column);
+  totals.set(column);
+  passes.release();
+  return totals;
 }
 
 /** For each measure, what it adds to each student's standing. With `rule.base`, they add up to the score's logit. */
 export function contributionsOf({ grid, rule }: { grid: Grid; rule: Rule }, placed: Placed): Float64Array[] {
-  const cells = new Cells(grid, placed, 1);
-  const [totals] = cells.columns;
-  const contributions = rule.terms.map((_, m) => {
-    addContribution(cells, rule, m, totals.fill(0));
-    return totals.slice();
-  });
-  cells.release();
-  return contributions;
+  return rule.terms.map((_, m) => addContribution(grid, rule, placed, m, new Float64Array(placed.scored.length)));
 }
 
 /** NaN for a student who is unscored. */
 export function standingsOf(grid: Grid, rule: Rule, placed: Placed): Float64Array {
-  const cells = new Cells(grid, placed, 1);
-  const totals = cells.columns[0].fill(rule.base);
-  for (let m = 0; m < rule.terms.length; m++) addContribution(cells, rule, m, totals);
-  const standings = totals.map((total, i) => (placed.scored[i] ? total : Number.NaN));
-  cells.release();
+  const standings = new Float64Array(placed.scored.length).fill(rule.base);
+  for (let i = placed.scored.indexOf(0); i >= 0; i = placed.scored.indexOf(0, i + 1)) standings[i] = Number.NaN;
+  for (let m = 0; m < rule.terms.length; m++) addContribution(grid, rule, placed, m, standings);
   return standings;
 }
 

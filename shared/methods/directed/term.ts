@@ -1,8 +1,8 @@
-import { type Grid, KIND_WEIGHTS, type Measure } from './measures.ts';
+import { type Grid, type Measure, weightOf } from './measures.ts';
 
 const NO_CORRECTIONS = new Float64Array(0);
 
-/** One measure's part in a fit. A thousand refits write over the same arrays, so that none allocates. */
+/** One measure's part in a fit. A thousand refits write over the same arrays. */
 export class Term {
   readonly index: number;
   readonly measure: Measure;
@@ -28,27 +28,20 @@ export class Term {
   overlap = Number.NaN;
   weight = Number.NaN;
 
-  constructor({ measures, groups }: Grid, index: number, places: Float32Array, heights: Float64Array) {
+  constructor({ measures, groups }: Grid, index: number, blankRows: Int32Array, heights: Float64Array) {
     this.index = index;
     this.measure = measures[index];
     this.knots = Float64Array.from(this.measure.knots);
-    this.prior = KIND_WEIGHTS[this.measure.kind];
+    this.prior = weightOf(this.measure);
     this.heights = heights;
-    const blank = this.knots.length;
-    this.blankRows = rowsAt(places, blank);
-    this.curve = new Float64Array(blank + 1);
+    this.blankRows = blankRows;
+    this.curve = new Float64Array(this.knots.length + 1);
     this.sizes = new Float64Array(groups.length);
     this.means = new Float64Array(groups.length);
     this.corrections = new Float64Array(groups.length);
   }
 
-  correctGroups(hasOwnScales: boolean): void {
+  useCorrections(hasOwnScales: boolean): void {
     this.byGroup = hasOwnScales ? this.corrections : NO_CORRECTIONS;
   }
-}
-
-function rowsAt(places: Float32Array, place: number): Int32Array {
-  const rows: number[] = [];
-  for (let i = places.indexOf(place); i >= 0; i = places.indexOf(place, i + 1)) rows.push(i);
-  return Int32Array.from(rows);
 }

@@ -1,6 +1,7 @@
 // The feature ranking, which needs no outcomes.
-import type { Cells, Moments } from './cells.ts';
+
 import { KIND_WEIGHTS } from './measures.ts';
+import type { Moments, Passes } from './passes.ts';
 import type { Term } from './term.ts';
 
 const KINDS = Object.keys(KIND_WEIGHTS);
@@ -11,20 +12,20 @@ const KINDS = Object.keys(KIND_WEIGHTS);
  * Both are covariances with a sum of columns, so the cost is linear in the number of measures.
  * `whole` and `kindSum` are columns to work in.
  */
-export function rankMeasures(terms: Term[], cells: Cells, whole: Float64Array, kindSum: Float64Array): void {
-  for (const term of terms) reset(term, cells.momentsOf(term.heights));
-  const ofWhole = cells.momentsOf(sumByPriors(terms, cells, whole));
+export function rankMeasures(terms: Term[], passes: Passes, whole: Float64Array, kindSum: Float64Array): void {
+  for (const term of terms) reset(term, passes.momentsOf(term.heights));
+  const ofWhole = passes.momentsOf(sumByPriors(terms, passes, whole));
   for (const kind of KINDS) {
     const alike = terms.filter(({ measure, spread }) => measure.kind === kind && spread > 0);
-    const kindCentre = sumStandardised(alike, cells, kindSum);
-    for (const term of alike) weigh(term, cells.meanProducts(term.heights, whole, kindSum), ofWhole, kindCentre);
+    const kindCentre = sumStandardised(alike, passes, kindSum);
+    for (const term of alike) weigh(term, passes.meanProducts(term.heights, whole, kindSum), ofWhole, kindCentre);
   }
 }
 
 /** Sets `sums` to each student's heights, weighted by kind alone. */
-export function sumByPriors(terms: Term[], cells: Cells, sums: Float64Array): Float64Array {
+export function sumByPriors(terms: Term[], passes: Passes, sums: Float64Array): Float64Array {
   sums.fill(0);
-  for (const { heights, prior } of terms) cells.addScaled(heights, prior, sums);
+  for (const { heights, prior } of terms) passes.addScaled(heights, prior, sums);
   return sums;
 }
 
@@ -38,11 +39,11 @@ function reset(term: Term, { centre, spread }: Moments): void {
 }
 
 /** Sets `sums` to each student's heights, each in units of its spread, and gives their mean. */
-function sumStandardised(terms: Term[], cells: Cells, sums: Float64Array): number {
+function sumStandardised(terms: Term[], passes: Passes, sums: Float64Array): number {
   let mean = 0;
   sums.fill(0);
   for (const { heights, centre, spread } of terms) {
-    cells.addScaled(heights, 1 / spread, sums);
+    passes.addScaled(heights, 1 / spread, sums);
     mean += centre / spread;
   }
   return mean;

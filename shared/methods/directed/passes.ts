@@ -26,26 +26,27 @@ const padded = (rows: number): number => (rows + 3) & ~3;
  * A cell takes six bytes: the knot below its value, how far it is from there to the next, and its student's group.
  * A `Float64Array` that is passed to a method must be one of `columns`. A pair that comes back lasts until the next call.
  */
-export class Cells {
+export class Passes {
   /** Zeroed working columns, with a number for each student. */
   readonly columns: Float64Array[];
   /** How many times each student is taken. */
   readonly counts: Float64Array;
-  /** Ends the use of the cells and their columns. */
+  /** Ends the use of this and its columns. */
   readonly release: () => void;
   readonly #grid: Grid;
   readonly #rows: number;
   readonly #ones: Float64Array;
   readonly #space;
 
-  constructor(grid: Grid, { places, groups }: Pick<Placed, 'places' | 'groups'>, columns: number) {
+  constructor(grid: Grid, { placesOf, groups }: Pick<Placed, 'placesOf' | 'groups'>, columns: number) {
     const rows = padded(groups.length);
+    const cells = grid.measures.length * rows;
     this.#space = kernel.open({
       table: [Float64Array, KEYS + 1],
       pairs: [Float64Array, 4 * KEYS],
-      knots: [Uint8Array, places.length * rows],
-      fractions: [Float32Array, places.length * rows],
-      groups: [Uint8Array, places.length * rows],
+      knots: [Uint8Array, cells],
+      fractions: [Float32Array, cells],
+      groups: [Uint8Array, cells],
       columns: [Float64Array, (columns + 2) * rows],
     });
     const { arrays, release } = this.#space;
@@ -57,9 +58,18 @@ export class Cells {
     this.#grid = grid;
     this.#rows = rows;
     for (const [m, { knots }] of grid.measures.entries()) {
-      splitPlaces(places[m], arrays.knots.subarray(m * rows), arrays.fractions.subarray(m * rows));
-      groupKnown(places[m], knots.length, groups, grid.groups.length + 1, arrays.groups.subarray(m * rows));
+      const places = placesOf(m);
+      splitPlaces(places, arrays.knots.subarray(m * rows), arrays.fractions.subarray(m * rows));
+      groupKnown(places, knots.length, groups, grid.groups.length + 1, arrays.groups.subarray(m * rows));
     }
+  }
+
+  blankRows(measure: number): Int32Array {
+    const keys = this.#space.arrays.knots.subarray(measure * this.#rows, (measure + 1) * this.#rows);
+    const blank = this.#grid.measures[measure].knots.length;
+    const rows: number[] = [];
+    for (let i = keys.indexOf(blank); i >= 0; i = keys.indexOf(blank, i + 1)) rows.push(i);
+    return Int32Array.from(rows);
   }
 
   /** A pair for each knot: how many students are at it or on their way to the next, and the sum of how far they are. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bestSplit, optimalBreaks } from '../../shared/clustering/one-dimensional.ts';
-import { Cells } from '../../shared/methods/directed/cells.ts';
+import { Passes } from '../../shared/methods/directed/passes.ts';
 import { Random } from '../../shared/numerics/random.ts';
 import { column } from './students.ts';
 
@@ -24,13 +24,13 @@ test('each pass of the kernel gives what a plain loop does, for any number of ro
       const [counts, others] = [column(rows, () => 1 + random.integer(3)), column(rows, () => random.normal())];
       const [curve, amounts] = [knots + 1, groupCount].map((length) => column(length, () => random.normal()));
 
-      const cells = new Cells(grid, { places, groups }, 2);
-      const [heights, spare] = cells.columns;
-      cells.counts.set(counts);
+      const passes = new Passes(grid, { placesOf: (m) => places[m], groups }, 2);
+      const [heights, spare] = passes.columns;
+      passes.counts.set(counts);
       spare.set(others);
-      cells.addHeights(1, curve, heights);
-      cells.addByGroup(1, amounts, heights);
-      cells.addScaled(spare, 0.5, heights);
+      passes.addHeights(1, curve, heights);
+      passes.addByGroup(1, amounts, heights);
+      passes.addScaled(spare, 0.5, heights);
 
       const own = [...places[1]];
       const expected = own.map((at, i) => {
@@ -39,24 +39,26 @@ test('each pass of the kernel gives what a plain loop does, for any number of ro
       });
       expect([...heights]).toEqual(near(expected));
 
+      expect([...passes.blankRows(1)]).toEqual(own.flatMap((at, i) => (at === knots ? i : [])));
+
       const tally = (size, keyOf, values) =>
         column(size, (key) => counts.map((count, i) => (keyOf(i) === key ? count : 0))).flatMap((taken) => [
           total(taken),
           total(taken.map((count, i) => count * values[i])),
         ]);
       const fractions = own.map((at) => at % 1);
-      expect([...cells.tallyKnots(1).subarray(0, 2 * knots)]).toEqual(
+      expect([...passes.tallyKnots(1).subarray(0, 2 * knots)]).toEqual(
         near(tally(knots, (i) => Math.floor(own[i]), fractions)),
       );
-      expect([...cells.tallyGroups(1, spare).subarray(0, 2 * groupCount)]).toEqual(
+      expect([...passes.tallyGroups(1, spare).subarray(0, 2 * groupCount)]).toEqual(
         near(tally(groupCount, (i) => (own[i] < knots ? groups[i] : -1), others)),
       );
 
       const mean = (value) => total(counts.map((count, i) => count * value(i))) / total(counts);
       const centre = mean((i) => expected[i]);
       const spread = Math.sqrt(mean((i) => (expected[i] - centre) ** 2));
-      expect(Object.values(cells.momentsOf(heights))).toEqual(near([centre, spread]));
-      cells.release();
+      expect(Object.values(passes.momentsOf(heights))).toEqual(near([centre, spread]));
+      passes.release();
     }),
     { seed: 1, numRuns: 150 },
   );
