@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { Refusal } from '../shared/errors.ts';
+import { exitOnSignals } from './interrupts.ts';
 import { program } from './program.ts';
 import { tell } from './terminal.ts';
 
@@ -12,8 +13,7 @@ export async function runCommandLine(): Promise<void> {
   process.env.POWERTOOLS_METRICS_DISABLED = 'true';
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
-  // Exiting, where the default is to die, runs the clean-up of scratch folders.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(EXIT.failed));
+  exitOnSignals(EXIT.failed);
   // A reader such as `head` may leave early.
   process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? EXIT.done : EXIT.failed));
   // dynalite throws when it cannot write. To stop is right, as LevelDB may lose what is written after a failed write.

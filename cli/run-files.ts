@@ -9,6 +9,7 @@ import { MemoryTable } from '../shared/store/memory-table.ts';
 import { getRun, type Run, type RunOptions, type RunRef, type TermRef } from '../shared/store/records.ts';
 import type { Services } from '../shared/store/services.ts';
 import type { LocalFile } from './inputs.ts';
+import { stopBeforeExit } from './interrupts.ts';
 import { progressReporter } from './progress.ts';
 import { type Laptop, openLaptop } from './runtime/laptop.ts';
 
@@ -33,6 +34,7 @@ export async function openScratch(out: string, { dataset, term, files }: Submiss
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
 
   const opening = openLaptop({ folder, table: new MemoryTable(), onTask: progressReporter() });
+  stopBeforeExit(async () => (await opening).close());
   for (const { name, path } of files) {
     const alias = join(folder, 'inbox', dataset, term, name);
     await mkdir(dirname(alias), { recursive: true });

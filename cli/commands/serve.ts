@@ -6,6 +6,7 @@ import { counted } from '../../shared/prose.ts';
 import { LINK_SECONDS } from '../../shared/store/links.ts';
 import { expireReads } from '../../shared/store/read-log.ts';
 import type { Services } from '../../shared/store/services.ts';
+import { SIGNALS } from '../interrupts.ts';
 import { callHandler } from '../runtime/handlers.ts';
 import { openHome } from '../runtime/home.ts';
 import { addDemo } from '../serve/demo.ts';
@@ -74,7 +75,7 @@ function tellFault(error: Error): void {
 /** Takes over from the handlers that end any other command at once. A second signal still does. */
 function signalToStop(): AbortSignal {
   const stop = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  for (const signal of SIGNALS) {
     process.removeAllListeners(signal).on(signal, () => (stop.signal.aborted ? process.exit(1) : stop.abort()));
   }
   return stop.signal;

@@ -64,11 +64,19 @@ describe('a process that is killed', TIME_LIMIT, () => {
 
   it('leaves nothing beside the outputs once `label` has run again', async () => {
     const folder = scratchFolder();
-    await killedAt('Explaining labels', labelling(newer, folder));
+    await killedAt('Resampling', labelling(newer, folder));
     expect(readdirSync(join(folder, 'out'))).toEqual([expect.stringMatching(/^\.cohortwise-scratch/)]);
     await cohortwise(labelling(newer, folder));
     expect(readdirSync(join(folder, 'out'))).toHaveLength(6);
     expect(readFileSync(join(folder, 'out/labels.csv'), 'utf8')).toBe(newer.labels);
+  });
+
+  it.each(['Reading', 'Clustering', 'Validating'])('leaves nothing at all after Ctrl-C while %s', async (step) => {
+    const folder = scratchFolder();
+    const child = spawn(process.execPath, [BUILT.cli, ...labelling(newer, folder, '--bootstrap', '10000')]);
+    child.stderr.on('data', (progress) => String(progress).includes(step) && child.kill('SIGINT'));
+    expect(await once(child, 'close')).toEqual([1, null]);
+    expect(readdirSync(join(folder, 'out'))).toEqual([]);
   });
 
   it('has its run finished by the next `serve`, which holds the store against other commands', async () => {
