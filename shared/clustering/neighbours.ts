@@ -90,7 +90,7 @@ export function treeOver(distinct: Collapsed) {
     const share = (passes * (run.work() - before)) / TRIALS / (padded / BLOCK);
     if (share > MOST_SHARE_VISITED) run.tabulate(at.table, spans, shift);
   };
-  return { ...workspace, count, points, weights, pointOfRow, firstRows, prepareFor };
+  return { ...workspace, count, points, weights, pointOfRow, firstRows, spans, prepareFor };
 }
 
 /** A point's row of the table has at most 1 kB, so in a larger tree a span has more blocks. */
@@ -148,12 +148,13 @@ export function nearestPoints({ run, count, prepareFor }: NeighbourTree, each: n
  * there are fewer. One search serves them all.
  */
 export function kthSquares(
-  { run, count, prepareFor }: NeighbourTree,
+  { run, count, spans, prepareFor }: NeighbourTree,
   ks: readonly number[],
 ): Map<number, Float64Array> {
   const descending = [...new Set(ks)].sort((a, b) => b - a);
   const squares = descending.map(() => new Float64Array(count));
-  prepareFor((point) => run.gather(point, descending[0]));
+  // The table rules out little when the neighbours fill many of its spans.
+  if (descending[0] < spans / 4) prepareFor((point) => run.gather(point, descending[0]));
   for (let point = 0; point < count; point++) {
     run.gather(point, descending[0]);
     for (let i = 0; i < descending.length; i++) squares[i][point] = run.keepNearest(descending[i]);

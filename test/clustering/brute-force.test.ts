@@ -71,7 +71,7 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
     check(wide, 2, ({ points, weights }) => {
       const tree = neighbourTree(points, { weights });
       const squares = rowsOf(tree.points).map((point) => squaresFrom(tree.points, point));
-      for (const k of [5000, 60, 4]) {
+      for (const k of [4, 60, 5000]) {
         const found = kthSquares(tree, [k]).get(k);
         for (let point = 0; point < tree.count; point += 7) {
           expect(found[point]).toBe(kthSquare(squares[point], tree.weights, k));
