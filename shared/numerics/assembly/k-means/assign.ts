@@ -1,7 +1,6 @@
 // Lloyd's assignment step. Only the points that change cluster touch the sums.
 
 import { at4, at8, BLOCK, bitsOf, pointIn } from '../lib/distances';
-import { productsOfPair } from '../lib/rounded';
 import { nearestOf } from './nearest';
 import {
   blocks,
@@ -19,8 +18,6 @@ import {
 } from './state';
 
 const CHOICES: usize = memory.data(64, 64);
-/** The products of a block with two centres. */
-const PRODUCTS: usize = memory.data(128, 64);
 const MOST_MOVES: i32 = 1024;
 const MOVES: usize = memory.data((MOST_MOVES + BLOCK) * 8, 64);
 const FETCHED: usize = memory.data(4);
@@ -48,6 +45,7 @@ function choose(lane: usize, block: usize, best: v128, second: v128, mask: v128)
 /** Fills `CHOICES` for a block. Its running best and second-best scores stay in registers. */
 function chooseCentres(start: i32): void {
   const block = at4(blocks, start * words);
+  const end = at4(block, words * BLOCK);
   const mask = i32x4.splat((1 << (32 - clz(clusters - 1))) - 1);
   let best0 = i32x4.splat(-(1 << 30));
   let best1 = best0;
@@ -58,14 +56,21 @@ function chooseCentres(start: i32): void {
   let second2 = best0;
   let second3 = best0;
   for (let cluster = 0; cluster < clusters; cluster++) {
-    const centre = pointIn(roundedCentres, cluster, words);
-    if (!(cluster & 1)) inline.always(productsOfPair(centre, block, words, PRODUCTS));
-    const products = PRODUCTS + ((cluster & 1) << 6);
-    const half = i32x4.splat(load<i32>(centre) >> 1);
-    const score0 = i32x4.sub(v128.load(products), half);
-    const score1 = i32x4.sub(v128.load(products, 16), half);
-    const score2 = i32x4.sub(v128.load(products, 32), half);
-    const score3 = i32x4.sub(v128.load(products, 48), half);
+    let centre = pointIn(roundedCentres, cluster, words);
+    let score0 = i32x4.splat(-(load<i32>(centre) >> 1));
+    let score1 = score0;
+    let score2 = score0;
+    let score3 = score0;
+    let line = block + 64;
+    do {
+      centre += 64;
+      const pair = v128.load32_splat(centre);
+      score0 = i32x4.add(score0, i32x4.dot_i16x8_s(v128.load(line), pair));
+      score1 = i32x4.add(score1, i32x4.dot_i16x8_s(v128.load(line, 16), pair));
+      score2 = i32x4.add(score2, i32x4.dot_i16x8_s(v128.load(line, 32), pair));
+      score3 = i32x4.add(score3, i32x4.dot_i16x8_s(v128.load(line, 48), pair));
+      line += 64;
+    } while (line < end);
     const label = i32x4.splat(cluster);
     second0 = i32x4.max_s(second0, i32x4.min_s(best0, tagged(score0, mask, label)));
     second1 = i32x4.max_s(second1, i32x4.min_s(best1, tagged(score1, mask, label)));
