@@ -26,7 +26,7 @@ const UNSEARCHED = -2;
 /** Connecting cores and attaching borders take about as much searching again as counting does. */
 const PASSES = 2;
 
-/** A border point joins its nearest core point, not the first to reach it, so the order of the rows has no say. */
+/** A border point joins its nearest core point, not the first to reach it, so the order of the rows settles only exact ties. */
 export function dbscan(points: Matrix, { weights, ...setting }: DbscanSetting & Weighted): DensityClusters {
   return dbscanGrid(points, [setting], { weights })[0];
 }

@@ -30,6 +30,7 @@ const kernel = new Kernel<
 /** The table of `assembly/lib/gaps.ts` gets room only where it might be quicker than boxes. */
 const FEWEST_COLUMNS_FOR_TABLE = 8;
 const MOST_POINTS_FOR_TABLE = 2 ** 17;
+/** `assembly/lib/gaps.ts` has room for no more. */
 const MOST_SPANS = 512;
 const TRIALS = 32;
 /** Filling the table costs about as much as searches that each visit this share of the blocks. */

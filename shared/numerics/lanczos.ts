@@ -30,7 +30,7 @@ export function lanczos(
   const diagonal: number[] = [];
   const beside: number[] = [];
   orthonormalise(space, 0, size, random);
-  for (let steps = 1; steps <= mostSteps; steps++) {
+  for (let steps = 1, closedAt = 0; steps <= mostSteps; steps++) {
     arrays.image.set(multiply(arrays.basis.subarray((steps - 1) * length, (steps - 1) * length + size)));
     diagonal.push(run.dot(at.image, address(steps - 1), length));
     if (steps === mostSteps) break;
@@ -39,7 +39,15 @@ export function lanczos(
     if (steps > 1) run.addMultiple(address(steps), address(steps - 2), -beside[steps - 2], length);
     orthonormalise(space, steps, size, random);
     beside.push(run.dot(at.image, address(steps), length));
-    if (steps < count + 2 * STEPS_BETWEEN_CHECKS || steps % STEPS_BETWEEN_CHECKS > 0) continue;
+    if (Math.abs(beside[steps - 1]) <= tolerance * Math.max(...diagonal.map(Math.abs))) {
+      if (steps > count && addsNothing(space, diagonal, beside, closedAt, count, tolerance)) break;
+      // The sequence has closed, and its next vector is only rounding error. A new one starts at random.
+      closedAt = steps;
+      beside[steps - 1] = 0;
+      arrays.basis.fill(0, steps * length, (steps + 1) * length);
+      orthonormalise(space, steps, size, random);
+    }
+    if (closedAt > 0 || steps < count + 2 * STEPS_BETWEEN_CHECKS || steps % STEPS_BETWEEN_CHECKS > 0) continue;
 
     // A pair's residual is the last entry of its mix times the last link, so the other entries can wait.
     const { values, vectors: ends } = leadingOfTridiagonal(space, diagonal, beside, count, 1);
@@ -52,6 +60,23 @@ export function lanczos(
   const vectors = unpadded(arrays.vectors, mixes.rows, size);
   space.release();
   return leadingOf({ values, vectors }, count);
+}
+
+/**
+ * One sequence holds each eigenvalue once, however often it is repeated, as on one-hot columns. But it holds the
+ * largest that was left, so the search can end with a sequence, from `start`, that brings nothing into the first `count`.
+ */
+function addsNothing(
+  space: Space,
+  diagonal: number[],
+  beside: number[],
+  start: number,
+  count: number,
+  tolerance: number,
+): boolean {
+  const [largestLeft] = leadingOfTridiagonal(space, diagonal.slice(start), beside.slice(start), 1, 1).values;
+  const { values } = leadingOfTridiagonal(space, diagonal, beside, count, 1);
+  return largestLeft <= values[count - 1] + tolerance * Math.abs(values[0]);
 }
 
 function openSpace(length: number, steps: number, count: number) {

@@ -1,8 +1,8 @@
 /**
  * Hoare's selection, in linear time on average. Afterwards `keys[target]` is what a sort of `first` to `last` would put
- * there, with nothing larger before it and nothing smaller after. `order` moves with the keys. No key may be NaN.
+ * there, with nothing larger before it and nothing smaller after. No key may be NaN.
  */
-export function partitionAt(keys: Float64Array, target: number, first: number, last: number, order?: Int32Array): void {
+export function partitionAt(keys: Float64Array, target: number, first: number, last: number): void {
   for (let low = first, high = last; low < high; ) {
     // Off the middle, which is the worst pivot for values that rise and then fall.
     const pivot = keys[low + Math.floor((high - low) * 0.382)];
@@ -15,11 +15,6 @@ export function partitionAt(keys: Float64Array, target: number, first: number, l
       const key = keys[up];
       keys[up] = keys[down];
       keys[down] = key;
-      if (order) {
-        const index = order[up];
-        order[up] = order[down];
-        order[down] = index;
-      }
       up++;
       down--;
     }

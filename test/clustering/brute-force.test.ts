@@ -187,6 +187,18 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
   });
 });
 
+it.each([
+  [150, 40, 10],
+  [273, 70, 8],
+  [400, 101, 5],
+])('finds every copy of a repeated eigenvalue, in %i one-hot rows of %i columns', (rows, columns, count) => {
+  const entries = (row) => Array.from(range(0, rows), (other) => (other % columns === row % columns ? 1.03 : 1));
+  const matrix = Array.from(range(0, rows), entries);
+  const wanted = new EigenvalueDecomposition(matrix, { assumeSymmetric: true }).realEigenvalues.reverse();
+  const multiply = (vector) => Float64Array.from(matrix, (row) => dot(row, vector));
+  expectClose(lanczos(multiply, rows, count, 1e-6).values, wanted.slice(0, count), 1e-6);
+});
+
 it('finds k-th neighbours where a span of the table holds several blocks', () => {
   const tree = neighbourTree(blobs({ rows: 8300, columns: 30, clusters: 2, apart: 3 }));
   const found = kthSquares(tree, [10]).get(10);

@@ -32,7 +32,7 @@ function partition(from: usize, to: usize, limit: u64): usize {
   let boundary = from;
   let weight: f64 = 0;
   for (let entry = from; entry < to; entry += ENTRY) {
-    // Squares are never negative, so their bits sort as they do.
+    // Entries rank by their unsigned bits, which for squares is the order of their values.
     const under = (load<u64>(entry) < limit) as i32;
     weight += reinterpret<f32>(load<i32>(entry, 12) & -under);
     const moved = v128.load(entry);
