@@ -19,7 +19,7 @@ const KEYS = [
 export type View = (typeof VIEWS)[number];
 export type Place = { view?: View } & { [Key in (typeof KEYS)[number]]?: string };
 
-export function currentPlace(): Place {
+function currentPlace(): Place {
   const [path, ...query] = location.hash.split('?');
   const given = new URLSearchParams(query.join('?'));
   const view = VIEWS.find((each) => path === `#/${each}`);

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import { currentPlace, screenOf } from '../place.ts';
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
+import { screenOf } from '../place.ts';
+import { WorkspaceContext } from '../workspace.ts';
 
 let lastScreen: string | undefined;
 
@@ -17,10 +18,11 @@ interface Props {
 /** Takes the focus on a move to another page, as a page load would, but not on a change of filter. */
 export function Heading({ title, text = title, about, children }: Props) {
   const heading = useRef<HTMLHeadingElement>(null);
+  // The place on screen. The URL changes a moment sooner, while the last page can still render.
+  const place = useContext(WorkspaceContext)?.place;
   useLayoutEffect(() => {
     document.title = `${title} · Cohortwise`;
-    const place = currentPlace();
-    if (!place.view) return;
+    if (!place) return;
     if (lastScreen && lastScreen !== screenOf(place)) {
       heading.current?.focus({ preventScroll: true });
       scrollTo(0, 0);
