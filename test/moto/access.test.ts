@@ -197,7 +197,9 @@ describeOnMoto('every function on moto', () => {
   it("lets no id or cell into a log, an execution's history, an alert, an object's key or a run's record", async () => {
     const { logs, calls } = aws.lambda;
     const alerts = calls.filter(({ service }) => service === 'sns').map(({ body }) => String(body));
-    const places = { logs, histories: aws.histories, alerts, urls: calls.map(({ url }) => url) };
+    // S3 makes up an upload's id, and its random letters can spell the marker.
+    const urls = calls.map(({ url }) => url.replace(/uploadId=\w+/, ''));
+    const places = { logs, histories: aws.histories, alerts, urls };
     for (const [name, place] of Object.entries({ ...places, runs: await listRuns(aws.services.items, 'uni') })) {
       expect(place.length, name).toBeGreaterThan(2);
       expect(JSON.stringify(place), name).not.toMatch(MARKER);
