@@ -1,6 +1,7 @@
 // Placed students inside the SIMD kernel. Every pass that a fit or a score makes down a column goes through here.
 import bytes from '../../numerics/compiled/keyed.ts';
 import { Kernel } from '../../numerics/kernel.ts';
+import { roundUp } from '../../numerics/products.ts';
 import type { Grid, Placed } from './measures.ts';
 
 /** `assembly/keyed.ts` describes each. */
@@ -14,13 +15,12 @@ const kernel = new Kernel<{
 }>(bytes);
 
 const KEYS = 256;
+const ROWS_A_STEP = 4;
 
 export interface Moments {
   centre: number;
   spread: number;
 }
-
-const padded = (rows: number): number => (rows + 3) & ~3;
 
 /**
  * A cell takes six bytes: the knot below its value, how far it is from there to the next, and its student's group.
@@ -39,7 +39,7 @@ export class Passes {
   readonly #space;
 
   constructor(grid: Grid, { placesOf, groups }: Pick<Placed, 'placesOf' | 'groups'>, columns: number) {
-    const rows = padded(groups.length);
+    const rows = roundUp(groups.length, ROWS_A_STEP);
     const cells = grid.measures.length * rows;
     this.#space = kernel.open({
       table: [Float64Array, KEYS + 1],
@@ -98,7 +98,13 @@ export class Passes {
     const { run, at } = this.#space;
     const first = measure * this.#rows;
     this.#setTable(curve, this.#grid.measures[measure].knots.length + 3);
-    run.addInterpolated(at.knots + first, at.fractions + 4 * first, at.table, padded(count), totals.byteOffset);
+    run.addInterpolated(
+      at.knots + first,
+      at.fractions + 4 * first,
+      at.table,
+      roundUp(count, ROWS_A_STEP),
+      totals.byteOffset,
+    );
   }
 
   /** Adds its group's amount to each known value of a measure. A group past the end of `amounts` gets nothing. */
