@@ -49,8 +49,9 @@ export function usePlace(): Place {
   const [place, setPlace] = useState(currentPlace);
   useLayoutEffect(() => {
     const update = () => setPlace(currentPlace());
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
+    // Not hashchange, which is queued: the next input could come first, and build on the place before.
+    addEventListener('popstate', update);
+    return () => removeEventListener('popstate', update);
   }, []);
   return place;
 }

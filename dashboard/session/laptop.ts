@@ -8,7 +8,7 @@ const VIEW_AS = 'cohortwise.view-as';
 export function laptopSession(): Session {
   takeToken();
   // Pasting a new address into an open tab changes only the fragment, which loads nothing.
-  addEventListener('hashchange', () => takeToken() && location.reload());
+  addEventListener('popstate', () => takeToken() && location.reload());
   return {
     async headers() {
       const token = sessionStorage.getItem(TOKEN);

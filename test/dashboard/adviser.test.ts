@@ -90,6 +90,19 @@ describeDashboard('an adviser', FILES, (site) => {
     await eventually(() => page.getByLabel('Search by id').inputValue()).toBe('');
   });
 
+  test('keeps a tab that was chosen just before a filter, however slow the computer', async () => {
+    const page = await nurse();
+    await page.getByRole('link', { name: /^Worsening/ }).evaluate(async (tab) => {
+      tab.click();
+      // A busy browser handles the next input before any task that the click queued.
+      await Promise.resolve();
+      const select = document.querySelector('search select');
+      select.value = 'on_track';
+      select.dispatchEvent(new Event('change', { bubbles: true }));
+    });
+    expect(await page.evaluate(() => location.hash)).toBe(`${LIST}&change=worsening&label=on_track`);
+  });
+
   test('never sees a slow answer to an earlier query', async () => {
     const page = await nurse();
     await page.locator('tbody tr').first().waitFor();
