@@ -13,18 +13,18 @@ const withoutHeader = (text) => text.slice(text.indexOf('\n') + 1);
 
 /** Each case is the settings, then the files in the order of their upload. */
 const REFUSED = {
-  'an open quote': ['', `${good}zqx1,"zqj\n`],
-  'a row with too many cells': ['', withRows(...rest, `${first},zqj,zqj`)],
-  'bytes that are not text': ['', Buffer.concat([Buffer.from(`${good}zqx`), Buffer.from([0xff, 0, 10])])],
+  'an open quote': ['', `${good}zqxwv1,"zqjwv\n`],
+  'a row with too many cells': ['', withRows(...rest, `${first},zqjwv,zqjwv`)],
+  'bytes that are not text': ['', Buffer.concat([Buffer.from(`${good}zqxwv`), Buffer.from([0xff, 0, 10])])],
   'a cut gzip file': ['', gzipSync(good).subarray(0, 900)],
   'a student twice, with different cells': ['id: student_id', withRows(first, withCell('gpa', '0.01'), ...rest)],
   'no header': ['', withoutHeader(good)],
   'no header, where the settings name an id': ['id: student_id', withoutHeader(good)],
-  'no header, and text ids alone': ['', rest.map((row) => `${row.split(',')[0]},zqj,zqj\n`).join('')],
+  'no header, and text ids alone': ['', rest.map((row) => `${row.split(',')[0]},zqjwv,zqjwv\n`).join('')],
   'a text column as a signal': ['signals: { engagement: { hall: higher-is-better } }', good],
   'levels that the settings do not list': ['signals: { engagement: { hall: [low, high] } }', good],
   'outcomes that the settings do not list': ['method: supervised\noutcome: { column: hall, atRisk: [gone] }', good],
-  'an id that is too long': ['', withRows(withCell('student_id', 'zqx'.repeat(90)), ...rest)],
+  'an id that is too long': ['', withRows(withCell('student_id', 'zqxwv'.repeat(90)), ...rest)],
   'two files that disagree on a student': ['', good, markedExport({ seed: 2 })],
   'outcomes with no export': ['', outcomesFor(good)],
   'an export in place of the settings': [good, good],

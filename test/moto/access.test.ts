@@ -57,7 +57,7 @@ describeOnMoto('every function on moto', () => {
   async function drivePipeline() {
     await aws.upload('uni/cohortwise.yaml', 'method: ehcfe\nbootstrap: 2\nrank: { selector: lbp-kl }');
     await upload(EXPORT, markedExport(), 'published');
-    await upload(EXPORT, `${markedExport()}zqx1,"zqj\n`, 'failed');
+    await upload(EXPORT, `${markedExport()}zqxwv1,"zqjwv\n`, 'failed');
     await upload(EXPORT, markedExport({ seed: 2 }), 'published');
     await upload('uni/spring/export.csv', markedExport({ term: 2 }), 'published');
     await upload('uni/fall/outcomes.csv', outcomesFor(markedExport({ seed: 2 })), 'finished');
@@ -76,7 +76,7 @@ describeOnMoto('every function on moto', () => {
     await aws.running(() => api('startRun', { ...dataset, action: 'confirm' }));
     const run = { ...dataset, run: (await newest()).id };
     const [{ student_id }] = (await api('listLabels', FALL)).items;
-    const note = await api('addNote', { ...FALL, student_id, kind: 'contacted', text: 'zqj' });
+    const note = await api('addNote', { ...FALL, student_id, kind: 'contacted', text: 'zqjwv' });
     await api('removeNote', { ...dataset, student_id, note: note.id });
     await api('getStudent', { ...dataset, student_id });
     await api('getSummary', FALL);
@@ -86,7 +86,7 @@ describeOnMoto('every function on moto', () => {
     await follow(await api('getRunFile', { ...run, file: 'report.html' }));
     await follow(await api('downloadLabels', FALL));
     await follow(await api('downloadLabels', { ...FALL, label: 'at_risk' }));
-    await upload(EXPORT, 'zqx1,"zqj\n', 'failed');
+    await upload(EXPORT, 'zqxwv1,"zqjwv\n', 'failed');
     await api('rollBack', FALL);
   }
 
@@ -160,7 +160,7 @@ describeOnMoto('every function on moto', () => {
     await api('removeExport', { dataset: 'unnoticed', run: (await newest('unnoticed')).id, name: 'export.csv' });
     // Last, as its event would start a second execution beside the next upload's, which moto cannot run.
     const file = { dataset: 'linked', term: 'fall', name: 'export.csv', size: 3 };
-    await follow(await api('startUpload', file), { method: 'PUT', body: 'zqx' });
+    await follow(await api('startUpload', file), { method: 'PUT', body: 'zqxwv' });
   }, 600_000);
   afterAll(() => aws?.close());
 
@@ -197,9 +197,7 @@ describeOnMoto('every function on moto', () => {
   it("lets no id or cell into a log, an execution's history, an alert, an object's key or a run's record", async () => {
     const { logs, calls } = aws.lambda;
     const alerts = calls.filter(({ service }) => service === 'sns').map(({ body }) => String(body));
-    // S3 makes up an upload's id, and its random letters can spell the marker.
-    const urls = calls.map(({ url }) => url.replace(/uploadId=\w+/, ''));
-    const places = { logs, histories: aws.histories, alerts, urls };
+    const places = { logs, histories: aws.histories, alerts, urls: calls.map(({ url }) => url) };
     for (const [name, place] of Object.entries({ ...places, runs: await listRuns(aws.services.items, 'uni') })) {
       expect(place.length, name).toBeGreaterThan(2);
       expect(JSON.stringify(place), name).not.toMatch(MARKER);

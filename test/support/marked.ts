@@ -1,15 +1,15 @@
 // A synthetic export in which every id, group and free-text cell carries a marker that is easy to search for.
 import { exportOf } from './service.ts';
 
-export const MARKER = /zq[xj]/i;
+export const MARKER = /zq[xj]wv/i;
 
 export function markedExport(options) {
   const [header, ...lines] = exportOf({ students: 60, ...options })
     .trimEnd()
     .split('\n');
   const names = header.split(',');
-  const mark = (cell, column) => (['student_id', 'department'].includes(names[column]) ? `zqx${cell}` : cell);
-  const rows = lines.map((line, row) => [...line.split(',').map(mark), `zqj ${'abc'[row % 3]}`].join(','));
+  const mark = (cell, column) => (['student_id', 'department'].includes(names[column]) ? `zqxwv${cell}` : cell);
+  const rows = lines.map((line, row) => [...line.split(',').map(mark), `zqjwv ${'abc'[row % 3]}`].join(','));
   return `${[`${header},hall`, ...rows].join('\n')}\n`;
 }
 
