@@ -2,17 +2,14 @@ import { CommanderError } from 'commander';
 import { Refusal } from '../shared/errors.ts';
 import { exitOnSignals } from './interrupts.ts';
 import { program } from './program.ts';
+import { quietHandlers } from './quiet.ts';
 import { tell } from './terminal.ts';
 
 const EXIT = { done: 0, failed: 1, refused: 2 };
 
 /** Runs the command that the process was given, and then ends the process. */
 export async function runCommandLine(): Promise<void> {
-  // The handlers log for CloudWatch. Here the commands do the talking.
-  process.env.POWERTOOLS_LOG_LEVEL ??= 'SILENT';
-  process.env.POWERTOOLS_METRICS_DISABLED = 'true';
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
-
+  quietHandlers();
   exitOnSignals(EXIT.failed);
   // A reader such as `head` may leave early.
   process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? EXIT.done : EXIT.failed));

@@ -7,7 +7,7 @@ import { Script } from 'node:vm';
 
 interface Loaded {
   script: Script;
-  module: { exports: unknown };
+  exports: unknown;
 }
 
 /** By path. */
@@ -20,7 +20,7 @@ export const bytecodeOf = (path: string): string =>
 /** As `require`, for files that import each other in no cycle. */
 export function load<Exports>(path: string): Exports {
   const known = loaded.get(path);
-  if (known) return known.module.exports as Exports;
+  if (known) return known.exports as Exports;
 
   const cachedData = existsSync(bytecodeOf(path)) ? readFileSync(bytecodeOf(path)) : undefined;
   const source = `(function (module, require, __dirname) {${readFileSync(path, 'utf8')}\n})`;
@@ -29,6 +29,6 @@ export function load<Exports>(path: string): Exports {
   const require = (name: string): unknown =>
     name.startsWith('.') ? load(join(dirname(path), name)) : createRequire(path)(name);
   script.runInThisContext()(module, require, dirname(path));
-  loaded.set(path, { script, module });
+  loaded.set(path, { script, exports: module.exports });
   return module.exports as Exports;
 }

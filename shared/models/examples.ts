@@ -63,7 +63,3 @@ export function priorLogOdds(examples: Examples): number {
 export function sigmoid(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
-
-export function requireColumns(expected: number, inputs: Matrix): void {
-  if (inputs.columns !== expected) throw new RangeError(`The model reads ${expected} columns, not ${inputs.columns}`);
-}

@@ -2,10 +2,10 @@
 import * as z from 'zod';
 import { applyScaler, scalerSchema } from '../features/scaling.ts';
 import { choleskyInPlace } from '../numerics/cholesky.ts';
-import { createMatrix, type Matrix } from '../numerics/matrix.ts';
+import { createMatrix, type Matrix, requireColumns } from '../numerics/matrix.ts';
 import { scatterMatrix } from '../numerics/products.ts';
 import { scalerOf } from './dense.ts';
-import { type Examples, priorLogOdds, requireColumns, sigmoid, weightsOf } from './examples.ts';
+import { type Examples, priorLogOdds, sigmoid, weightsOf } from './examples.ts';
 
 export interface LogisticRecipe {
   kind: 'logistic';
@@ -60,7 +60,7 @@ export function fitLogistic({ c = 1, rescale = true }: LogisticRecipe, examples:
 }
 
 export function logisticLogOdds({ scaler, coefficients, intercept }: Logistic, inputs: Matrix): Float64Array {
-  requireColumns(scaler.length, inputs);
+  requireColumns(inputs, scaler.length);
   const { rows, columns, values } = inputs;
   const slopes = Float64Array.from(scaler, ({ spread }, column) => coefficients[column] / spread);
   const offsets = Float64Array.from(scaler, ({ offset }) => offset);

@@ -2,7 +2,6 @@
 import type { TermSettings } from '../settings/blocks/terms.ts';
 import type { Term } from '../store/records.ts';
 
-export const DAY_MS = 86_400_000;
 /** The state machine's timeout. */
 export const MOST_RUN_HOURS = 12;
 

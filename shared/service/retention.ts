@@ -1,5 +1,6 @@
 // Deletes a term once `retention` has passed. One write hides it from every reader. The deleting then takes as many
 // ticks as it needs, and each step leaves what the next try needs to find the rest.
+import { DAY_MS } from '../days.ts';
 import { currentModel } from '../pipeline/basis.ts';
 import { labelKey } from '../store/labels.ts';
 import { ATHENA, CURRENT, runFolder, termFolder, WORKING, WORKING_DAYS } from '../store/layout.ts';
@@ -9,7 +10,7 @@ import { type Expiry, listRuns, listTerms, type Run, runKey, type Term, termKey 
 import { rewriteKey, trace } from '../store/rewrites.ts';
 import type { Services } from '../store/services.ts';
 import { getSummary, metricsKey, summaryKey } from '../store/summaries.ts';
-import { DAY_MS, inTermOrder } from './calendar.ts';
+import { inTermOrder } from './calendar.ts';
 import { isAmong, readInbox } from './inbox.ts';
 import { mirrorCurrent } from './mirror.ts';
 

@@ -1,10 +1,11 @@
 // The job at the end of each term: run it, or say that its export never came.
+import { DAY_MS, dateAt } from '../days.ts';
 import { missingSources } from '../intake/file-names.ts';
 import type { TermSettings } from '../settings/blocks/terms.ts';
 import { addDataset, listTerms, type Run, type RunOptions, runKey, type Term, termKey } from '../store/records.ts';
 import { once, type Schedule } from '../store/schedules.ts';
 import type { Services } from '../store/services.ts';
-import { DAY_MS, type TermEnd, termEnds, wallClock } from './calendar.ts';
+import { type TermEnd, termEnds, wallClock } from './calendar.ts';
 import { type DatasetInbox, readInbox } from './inbox.ts';
 import { fileNameOf } from './keys.ts';
 import { digestOfObjects, requestRuns } from './requests.ts';
@@ -47,7 +48,7 @@ function dueJobs(dataset: string, { terms, since }: Calendar, known: Term[], now
 }
 
 function dayAfter(day: string): string {
-  return new Date(Date.parse(day) + DAY_MS).toISOString().slice(0, 10);
+  return dateAt(Date.parse(day) + DAY_MS);
 }
 
 async function endTerm(services: Services, job: TermEndJob): Promise<void> {

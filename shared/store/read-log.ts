@@ -1,6 +1,8 @@
 // Who read which students, and when: one partition a day. It holds keyed hashes, and never an id.
+
 import { randomUUID } from 'node:crypto';
 import type { Read } from '../api/resources.ts';
+import { DAY_MS, dateAt, SECONDS_A_DAY } from '../days.ts';
 import type { ItemStore } from './items.ts';
 import type { Key } from './table.ts';
 
@@ -13,8 +15,7 @@ export const EXPIRY_ATTRIBUTE = 'expires';
 const EARLIEST: Key = { pk: 'READS', sk: 'EARLIEST' };
 
 const partitionOf = (day: string): string => `READS#${day}`;
-const dayOf = (time: number, daysLater = 0): string =>
-  new Date(time + daysLater * 86_400_000).toISOString().slice(0, 10);
+const dayOf = (time: number, daysLater = 0): string => dateAt(time + daysLater * DAY_MS);
 
 export interface LoggedRead {
   /** Sorts by time. */
@@ -24,7 +25,7 @@ export interface LoggedRead {
 
 export function logRead(items: ItemStore, read: Read): Promise<void> {
   const id = `${read.at}#${randomUUID()}`;
-  const expires = Math.floor(Date.parse(read.at) / 1000) + KEPT_DAYS * 86_400;
+  const expires = Math.floor(Date.parse(read.at) / 1000) + KEPT_DAYS * SECONDS_A_DAY;
   return items.put({ pk: partitionOf(read.at.slice(0, 10)), sk: id }, { id, read, [EXPIRY_ATTRIBUTE]: expires });
 }
 

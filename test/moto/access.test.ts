@@ -1,7 +1,7 @@
 // moto enforces no IAM. So every function is driven down every path, and its requests are held against its role.
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { ROUTES } from '../../shared/api/contract.ts';
-import { DAY_MS } from '../../shared/service/calendar.ts';
+import { DAY_MS } from '../../shared/days.ts';
 import { rollback } from '../../shared/service/operations.ts';
 import { requestRun } from '../../shared/service/requests.ts';
 import { workingFolder } from '../../shared/store/layout.ts';

@@ -1,7 +1,9 @@
 // The smallest .xlsx that holds some sheets' values. Nothing else of the original survives: no comment, cache or
 // shared string that could still name an erased student.
+
 import { strToU8, zipSync } from 'fflate';
-import { SECONDS_A_DAY, SERIAL_OF_1970 } from '../values/dates.ts';
+import { SECONDS_A_DAY } from '../../days.ts';
+import { SERIAL_OF_1970 } from '../values/dates.ts';
 import type { Sheet, SheetCell } from './workbook.ts';
 
 const OPEN_XML = 'http://schemas.openxmlformats.org';

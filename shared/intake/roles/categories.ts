@@ -1,3 +1,4 @@
+import { DAY_MS, dateAt } from '../../days.ts';
 import { sortKnown } from '../../numerics/statistics.ts';
 import type { Categories } from '../../students.ts';
 import type { Column } from '../table.ts';
@@ -5,7 +6,6 @@ import { compareText } from '../wording.ts';
 
 /** A protected number with more values than this, such as age, is audited in bands. */
 const MOST_UNBANDED_VALUES = 6;
-const MILLISECONDS_PER_DAY = 86_400_000;
 
 /** The column's distinct known values, in no order. It stops looking once it has more than `most`. */
 export function distinctValues({ values }: Pick<Column, 'values'>, most = Number.POSITIVE_INFINITY): number[] {
@@ -17,7 +17,7 @@ export function distinctValues({ values }: Pick<Column, 'values'>, most = Number
 /** The text that one of a column's values stands for. */
 export function textOf(column: Column, value: number): string {
   if (column.levels) return column.levels[value];
-  return column.type === 'date' ? new Date(value * MILLISECONDS_PER_DAY).toISOString().slice(0, 10) : String(value);
+  return column.type === 'date' ? dateAt(value * DAY_MS) : String(value);
 }
 
 /** Any column as sets of students, named as the file wrote them. */

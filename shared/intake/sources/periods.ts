@@ -1,4 +1,5 @@
 // The days that an event log spans, as calendar dates.
+import { DAY_MS, dateAt } from '../../days.ts';
 import type { Periods } from '../../settings/schema.ts';
 
 /** In days since 1970, or in the log's own day numbers. */
@@ -7,14 +8,13 @@ export interface Span {
   last: number;
 }
 
-const DAY_MS = 86_400_000;
 /** From 1980 to 2099. Smaller numbers count the days of a course, and every term has the same ones. */
 const DATES: Span = { first: 3652, last: 47_481 };
 
 const contains = (outer: Span, inner: Span): boolean => outer.first <= inner.first && inner.last <= outer.last;
 
 export function periodsOf(spans: Span[]): Periods {
-  const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
+  const dateOf = (day: number): string => dateAt(day * DAY_MS);
   return spans
     .filter((span) => span.first <= span.last && contains(DATES, span))
     .map(({ first, last }) => [dateOf(first), dateOf(last)]);

@@ -1,8 +1,9 @@
 // When each row of a source happened.
+import { SECONDS_A_DAY } from '../../days.ts';
 import { InputRefused, SettingsRefused } from '../../errors.ts';
 import { listed } from '../../prose.ts';
 import { fold } from '../../vocabulary/scale-words.ts';
-import { dayNumber, SECONDS_A_DAY, SERIAL_OF_1970 } from '../values/dates.ts';
+import { dayNumber, SERIAL_OF_1970 } from '../values/dates.ts';
 import { termTimes } from '../values/terms.ts';
 import { quoted } from '../wording.ts';
 import { dayOf, numberOf } from './conditions.ts';

@@ -1,9 +1,9 @@
 // Dates as days since 1970, with the time of day as a fraction. A time zone is dropped: the day is the one written.
+import { SECONDS_A_DAY } from '../../days.ts';
 import { fold } from '../../vocabulary/scale-words.ts';
 
 export type DateOrder = 'day-first' | 'month-first';
 
-export const SECONDS_A_DAY = 86_400;
 /** Spreadsheets count days from 1900. */
 export const SERIAL_OF_1970 = 25_569;
 /** The starts of the months' names in English, Spanish, Portuguese, French, German and Dutch. */

@@ -5,8 +5,7 @@
 //   v (oᵢ - zᵢ) ∫₀¹ ∏ⱼ≠ᵢ (zⱼ + (oⱼ - zⱼ) t) dt.
 // That is a polynomial of degree below the depth, which Gauss-Legendre quadrature integrates exactly. Products are
 // passed down the tree and sums back up. Where a column repeats, the later split takes back what the earlier one gave.
-import { createMatrix, type Matrix } from '../../numerics/matrix.ts';
-import { requireColumns } from '../examples.ts';
+import { createMatrix, type Matrix, requireColumns } from '../../numerics/matrix.ts';
 import { type Ensemble, LEAF, type Tree } from './tree.ts';
 import { layOutTree, walks } from './walker.ts';
 
@@ -25,7 +24,7 @@ interface Quadrature {
 const BLOCK_CELLS = 2 ** 18;
 
 export function treeShap({ trees, columns, outputs, base }: Ensemble, inputs: Matrix, output = 0): Contributions {
-  requireColumns(columns, inputs);
+  requireColumns(inputs, columns);
   const paths = trees.map((tree) => tracePaths(tree, outputs, output));
   const mostNodes = paths.reduce((most, { leaves }) => Math.max(most, leaves.length), 1);
   const mostPoints = paths.reduce((most, { points }) => Math.max(most, points), 2);

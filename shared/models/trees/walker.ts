@@ -1,7 +1,6 @@
 import bytes from '../../numerics/compiled/tree-walks.ts';
 import { Kernel } from '../../numerics/kernel.ts';
-import { createMatrix, type Matrix } from '../../numerics/matrix.ts';
-import { requireColumns } from '../examples.ts';
+import { createMatrix, type Matrix, requireColumns } from '../../numerics/matrix.ts';
 import { type Ensemble, LEAF, type Tree } from './tree.ts';
 
 interface Functions {
@@ -54,7 +53,7 @@ export function layOutTree(tree: Tree, columns: number, words: Int32Array, first
 
 /** Each row's outputs. */
 export function predictEnsemble({ trees, columns, outputs, base }: Ensemble, inputs: Matrix): Matrix {
-  requireColumns(columns, inputs);
+  requireColumns(inputs, columns);
   const nodeCount = trees.reduce((count, tree) => count + tree.nodes.length, 0);
   const block = 4 * Math.ceil(BLOCK_CELLS / 4 / (columns + 1));
   const { run, arrays, at, release } = walks.open({

@@ -1,4 +1,5 @@
 // Replaced and deleted versions in the inbox. They cannot be rewritten, so each that holds an erased student goes whole.
+import { SECONDS_A_DAY } from '../../days.ts';
 import { digestOf } from '../../digest.ts';
 import { ObjectGone, type StoredObject } from '../../store/objects.ts';
 import { EXPIRY_ATTRIBUTE } from '../../store/read-log.ts';
@@ -10,7 +11,7 @@ import { isNamedAfter, mentions } from './mentions.ts';
 import { type Search, type SearchOptions, UNREADABLE } from './search.ts';
 
 /** Longer than the bucket keeps an old version. */
-const RECORD_SECONDS = 40 * 86_400;
+const RECORD_SECONDS = 40 * SECONDS_A_DAY;
 
 export interface ScrubbedVersions {
   deleted: StoredObject[];
