@@ -7,6 +7,18 @@ import { tell } from './terminal.ts';
 
 const EXIT = { done: 0, failed: 1, refused: 2 };
 
+const EXPLANATIONS: [cause: RegExp, explanation: string][] = [
+  [
+    /no space left on device|quota exceeded/i,
+    'The disk is full. Any earlier labels stay. Free some space, and run this again.',
+  ],
+  [
+    /WebAssembly.*out of memory/i,
+    'Memory ran out. Any earlier labels stay. Node reserves gigabytes of addresses that it never uses, so under ' +
+      '"ulimit -v", set NODE_OPTIONS=--disable-wasm-trap-handler and run this again.',
+  ],
+];
+
 /** Runs the command that the process was given, and then ends the process. */
 export async function runCommandLine(): Promise<void> {
   quietHandlers();
@@ -29,6 +41,5 @@ function report(error: Error): number {
 
 /** LevelDB gives no error code, and a task's error arrives as text. */
 function explanationOf({ message }: Error): string {
-  if (!/no space left on device|quota exceeded/i.test(message)) return message;
-  return 'The disk is full. Any earlier labels stay. Free some space, and run this again.';
+  return EXPLANATIONS.find(([cause]) => cause.test(message))?.[1] ?? message;
 }

@@ -34,11 +34,13 @@ export function observed<Event, Result>(
 
 /**
  * An error goes to the log and into the execution's history, and a library's message may quote a cell. So a message is
- * kept only where we know its source: our own errors, the operating system's, and AWS's other than about an item.
+ * kept only where we know its source: our own errors, the operating system's, WebAssembly's about memory, and AWS's
+ * other than about an item.
  */
 export function withoutData(error: Error): Error {
   const isAws = '$metadata' in error && error.name !== 'ValidationException';
-  const isSafe = (error instanceof CohortwiseError && !(error instanceof Refusal)) || isAws || 'syscall' in error;
+  const isSystem = 'syscall' in error || (error instanceof RangeError && error.message.startsWith('WebAssembly.'));
+  const isSafe = (error instanceof CohortwiseError && !(error instanceof Refusal)) || isAws || isSystem;
   const stack = error.stack ?? '';
   const frames = stack.slice(stack.indexOf(error.message) + error.message.length).match(/^ +at .*/gm) ?? [];
   const message = isSafe ? error.message : `${error.name}${error instanceof Refusal ? '' : ` ${frames[0]?.trim()}`}`;

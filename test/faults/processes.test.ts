@@ -1,4 +1,4 @@
-// The built command, as a process that is killed or whose disk fills.
+// The built command, as a process that is killed or that runs out of room.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
@@ -64,7 +64,7 @@ describe('a process that is killed', TIME_LIMIT, () => {
 
   it('leaves nothing beside the outputs once `label` has run again', async () => {
     const folder = scratchFolder();
-    await killedAt('Resampling', labelling(newer, folder));
+    await killedAt('Resampling', labelling(newer, folder, '--bootstrap', '10000'));
     expect(readdirSync(join(folder, 'out'))).toEqual([expect.stringMatching(/^\.cohortwise-scratch/)]);
     await cohortwise(labelling(newer, folder));
     expect(readdirSync(join(folder, 'out'))).toHaveLength(6);
@@ -105,6 +105,19 @@ describe('a process that is killed', TIME_LIMIT, () => {
       1,
       expect.stringMatching(/^cohortwise: Another Cohortwise process has .* open.*\n$/),
     ]);
+  });
+});
+
+describe.runIf(process.platform === 'linux' && process.arch === 'x64')('a limit on virtual memory', () => {
+  it('is named, with a setting under which the same labels come', () => {
+    const folder = scratchFolder();
+    const limited = ['-c', 'ulimit -v 9000000 && exec "$@"', 'sh', process.execPath, BUILT.cli];
+    const run = (env) => spawnSync('sh', [...limited, ...labelling(newer, folder)], { encoding: 'utf8', env });
+    const { status, stderr } = run(process.env);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('ulimit -v')]);
+    const [, NODE_OPTIONS] = /NODE_OPTIONS=(\S+)/.exec(stderr);
+    expect(run({ ...process.env, NODE_OPTIONS }).status).toBe(0);
+    expect(readFileSync(join(folder, 'out/labels.csv'), 'utf8')).toBe(newer.labels);
   });
 });
 
