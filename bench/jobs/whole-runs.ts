@@ -32,6 +32,9 @@ const SYNTHETIC_SETTINGS = {
   ],
 };
 
+/** How far apart the clusters of `writeClustered` are in its first columns, in standard deviations. */
+const GAPS = [6, 4.5, 3.5, 2.7, 2];
+
 function label(...options: string[]): Program {
   return cohortwise(['label', '{}/export.csv', '--out', '{}/ours', ...options], flaggedIn('ours/labels.csv'));
 }
@@ -67,20 +70,36 @@ function copyRows(path: string, folder: string, rows?: number): void {
   writeFileSync(join(folder, 'export.csv'), `${[header, ...taken].join('\n')}\n`);
 }
 
-/** On fewer rows, the forests' own randomness can change the top five features, and the two sides then differ. */
-function ehcfeJob(): ProcessJob {
+/**
+ * Two clusters that five columns tell apart, each much better than the next. On part of uci697 a forest's own
+ * randomness can change the top five, and the two sides then differ.
+ */
+function writeClustered(folder: string, { rows, columns }: { rows: number; columns: number }): void {
+  const random = new Random('clustered', rows, columns);
+  const header = Array.from({ length: columns }, (_, column) => `x${column}`);
+  const lines = Array.from({ length: rows }, () => {
+    const leaves = random.next() < 0.35;
+    const cells = header.map((_, column) => 20 + random.normal() + (leaves ? 0 : (GAPS[column] ?? 0)));
+    return [...cells.map((cell) => cell.toFixed(2)), leaves ? 'Dropout' : 'Graduate'];
+  });
+  writeFileSync(join(folder, 'export.csv'), [[...header, 'Target'], ...lines].map((line) => `${line}\n`).join(''));
+}
+
+function ehcfeJob(shape?: Parameters<typeof writeClustered>[1]): ProcessJob {
   const script: Program = {
     command: (folder) => ['Rscript', 'bench/peers/ehcfe.R', `${folder}/export.csv`, `${folder}/peer.csv`],
     answer: flaggedIn('peer.csv'),
   };
+  const data = shape ? `synthetic, ${shape.rows.toLocaleString('en')} × ${shape.columns}` : 'uci697';
   return {
     name: 'label-ehcfe',
-    title: '`label --method ehcfe --bootstrap 0`, uci697',
+    title: `\`label --method ehcfe --bootstrap 0\`, ${data}`,
     target: 2,
     threads: 2,
     async prepare(folder) {
       if (NO_DATA) return NO_DATA;
-      copyRows('uci697/finished.csv', folder);
+      if (shape) writeClustered(folder, shape);
+      else copyRows('uci697/finished.csv', folder);
     },
     ours: label('--config', join(DATA, 'uci697/ehcfe.yaml'), '--bootstrap', '0'),
     peers: { R: script },
@@ -110,5 +129,9 @@ function syntheticJob({ students, extraColumns = 0 }: { students: number; extraC
 const synthetic = draw('label-synthetic', { students: [3000, 200_000], extraColumns: [1, 40] });
 
 export const jobs: ProcessJob[] = synthetic
-  ? [ouladJob(draw('label-oulad', { rows: [3000, 25_000] })?.rows), syntheticJob(synthetic)]
+  ? [
+      ehcfeJob(draw('label-ehcfe', { rows: [1000, 8000], columns: [8, 100] })),
+      ouladJob(draw('label-oulad', { rows: [3000, 25_000] })?.rows),
+      syntheticJob(synthetic),
+    ]
   : [ehcfeJob(), ouladJob(), syntheticJob({ students: 3000 }), syntheticJob({ students: 100_000 })];
