@@ -45,6 +45,7 @@ const ID_HEADERS = [
   'id|identifier|identifiant|identificador',
   `${STUDENT}|matricula`,
   'username|login|netid|user|usuario|utilisateur|benutzername|gebruikersnaam|(?:student)?email(?:address|adresse|adres)?|correo(?:electronico)?|courriel',
+  'cwid|sprcode|usn|rut|boleta|candidate',
 ].map((pattern) => new RegExp(`^(?:${pattern})$`));
 
 /** The rank of a bare "id", which can also be a row's own number. */
@@ -111,6 +112,16 @@ export function isBoundedHeader(header: string): boolean {
   return (
     hasConcept(words, 'grade', 'points', 'assessment', 'passed', 'submitted', 'attendance', 'absence') &&
     !hasConcept(words, 'date', 'identifier', 'cohort')
+  );
+}
+
+/** "Days since last login" and "Late submissions", which cannot be negative. */
+export function isTallyHeader(header: string): boolean {
+  const words = knownWordsOf(header);
+  const isElapsed = hasConcept(words, 'since') || (hasConcept(words, 'last') && hasConcept(words, 'days'));
+  // Work that is -1 days late came a day early.
+  return (
+    isElapsed || (hasConcept(words, 'late', 'warning', 'failed', 'repeated') && !hasConcept(words, 'days', 'hours'))
   );
 }
 

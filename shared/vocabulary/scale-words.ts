@@ -34,3 +34,7 @@ export function stepOn(scale: Scale, text: string): number | undefined {
     STEPS.get(scale)?.get(key) ?? (NO_ANSWER.has(key) || scale.unranked?.split('|').includes(key) ? -1 : undefined)
   );
 }
+
+export function hasTelltales({ telltales = [] }: Scale, texts: string[]): boolean {
+  return telltales.every((words) => texts.some((text) => words.split('|').includes(wordKey(text))));
+}

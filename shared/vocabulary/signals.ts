@@ -175,10 +175,10 @@ export const SIGNAL_TERMS = {
   },
   /** These may turn a good word into a bad one, as in `low attendance` and `days to first login`. */
   adverse: {
-    en: 'low, poor, below, under, weak, lack, deficit, shortfall, behind, lost, issues, problems, difficult~, penalty, penalties, demerit~, error~, procrastination, time to, days to, weeks to, until, first login, first access, concern, concerns, deducted, deduction~, between, decline',
-    es: 'bajo, bajos, bajas, deficit, dificultad~, problemas, errores, penalizacion~, hasta, primer acceso, entre',
+    en: 'low, poor, below, under, weak, lack, deficit, shortfall, behind, lost, issues, problems, difficult~, penalty, penalties, demerit~, error~, procrastination, time to, days to, weeks to, until, first login, first access, concern, concerns, deducted, deduction~, between, decline, gaps, letters, notices, unsatisfactory, deficient',
+    es: 'bajo, bajos, bajas, deficit, dificultad~, problemas, errores, penalizacion~, hasta, primer acceso, entre, rojas, insuficiente~',
     pt: 'baixo, baixa, abaixo, dificuldade~, erros, até, primeiro acesso, entre',
-    fr: 'faible~, manque, difficulté~, problèmes, erreur~, pénalité~, délai, entre',
+    fr: 'faible~, manque, difficulté~, problèmes, erreur~, pénalité~, délai, entre, éliminatoire~',
     de: 'niedrig~, gering~, schlecht~, mangel, defizit~, fehler, malus, straf, bis, zwischen',
     nl: 'laag, lage, slecht~, tekort~, fouten, straf, tussen',
   },

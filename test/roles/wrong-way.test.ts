@@ -68,6 +68,65 @@ describe('a table', () => {
   });
 });
 
+describe('a table with no plain count to judge by', () => {
+  const gpa = (merit) => Math.min(4, Math.max(1, 2.8 + 0.6 * merit)).toFixed(2);
+  const directions = async (columns) => directionsOf(await rosterFromCsv(csvOf(columns)));
+  const minus = (make) => (merit) => -make(merit) || 0;
+
+  test('a yes that is written as -1 is still a yes', async () => {
+    expect(await directions({ gpa, Debtor: minus(cells.no), 'Fees paid': minus(cells.yes) })).toEqual({
+      gpa: '+',
+      Debtor: '+',
+      'Fees paid': '-',
+    });
+  });
+
+  test('an outcome of -1 and 0 has its at-risk side found', async () => {
+    const { settings } = await rosterFromCsv(csvOf({ gpa, Dropout: minus(cells.no) }));
+    expect(settings.outcome).toEqual({ column: 'Dropout', atRisk: ['-1'], onTrack: ['0'] });
+  });
+
+  test('one flag does not turn a GPA round, and neither is believed', async () => {
+    const assigned = await rosterFromCsv(csvOf({ gpa, Probation: cells.yes }));
+    expect(directionsOf(assigned)).toEqual({});
+    expect(decisionOn(assigned, 'gpa').reason).toContain('contradict');
+  });
+
+  test('marks that all run downwards do not outvote a flag', async () => {
+    const marks = { gpa: cells.downward, cgpa: cells.downward, sgpa: cells.downward };
+    expect(await directions({ ...marks, Debtor: cells.no })).toEqual({});
+  });
+
+  test('two marks outvote one plain word', async () => {
+    const marks = { 'Exam mark': cells.marks(100), 'Coursework mark': cells.marks(100) };
+    expect(await directions({ ...marks, Attendance: cells.fewer })).toEqual({
+      'Exam mark': '+',
+      'Coursework mark': '+',
+    });
+  });
+
+  const rare = (merit) => Math.max(0, Math.round(0.5 - 1.5 * merit));
+  test.each([
+    ['D or F Grades', rare, '-'],
+    ['Grade Replacements', rare, '-'],
+    ['A grades', (merit) => rare(-merit), '+'],
+    ['Notas rojas', cells.fewer, '-'],
+    ['Attendance Letters Sent', cells.fewer, '-'],
+    ['Attendance flag', cells.no, '-'],
+    ['Attendance summonses', cells.fewer, undefined],
+  ])('beside a GPA, %s is not taken for a mark', async (header, make, direction) => {
+    expect(await directions({ gpa, [header]: make })).toEqual({ gpa: '+', [header]: direction });
+  });
+
+  test('a mark whose scale differs by faculty is left out', async () => {
+    const Faculty = (_merit, _random, row) => (row % 2 ? 'Law' : 'Engineering');
+    const Grade = (merit, _random, row) => cells.marks(row % 2 ? 20 : 100)(merit);
+    const assigned = await rosterFromCsv(csvOf({ Faculty, Grade, 'Exam mark': cells.marks(20) }));
+    expect(directionsOf(assigned)).toEqual({ 'Exam mark': '+' });
+    expect(assigned.notices).toEqual([expect.stringMatching(/"Grade" is not a signal.*scale differs by "Faculty"/)]);
+  });
+});
+
 describe('several rows a student', () => {
   test('a log of missed classes is not activity', async () => {
     const assigned = await longFile(['date', 'event type'], (merit) =>

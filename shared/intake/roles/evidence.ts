@@ -5,6 +5,8 @@ import { distinctValues } from './categories.ts';
 /** Counting distinct values stops past this, as no decision needs more. */
 export const MOST_CATEGORIES = 500;
 
+const MOST_COURSES = 40;
+
 /** Summaries that count rows or days, and so say nothing of the column that they came from. */
 const SUMMARIES_OF_ROWS = [
   'count',
@@ -27,7 +29,7 @@ export interface Evidence {
   highest: number;
   mean: number;
   wholeNumbers: boolean;
-  /** Yes and no, or 0 and 1. */
+  /** Yes and no, or 0 and 1. Microsoft Access writes yes as −1. */
   yesOrNo: boolean;
 }
 
@@ -37,7 +39,8 @@ export function evidenceOf(column: Column): Evidence {
   const distinct =
     column.levels?.length ??
     distinctValues(column, Math.min(MOST_CATEGORIES, wholeNumbers ? highest - lowest : MOST_CATEGORIES)).length;
-  const yesOrNo = type === 'ordered' ? distinct <= 2 : type === 'number' && wholeNumbers && lowest >= 0 && highest <= 1;
+  const areBits = (lowest >= 0 && highest <= 1) || (lowest === -1 && highest <= 0);
+  const yesOrNo = type === 'ordered' ? distinct <= 2 : type === 'number' && wholeNumbers && areBits;
   const header = derived && !SUMMARIES_OF_ROWS.includes(derived.summary) ? derived.from : column.name;
   return {
     column,
@@ -78,6 +81,10 @@ export const varies = ({ lowest, highest }: Evidence): boolean => lowest < highe
 export function looksLikeMarks({ column, distinct, lowest, highest, mean }: Evidence): boolean {
   return column.type === 'number' && distinct >= 8 && lowest >= 0 && highest <= 200 && mean >= 0.4 * highest;
 }
+
+/** Most students have none or few, and a few have many. */
+export const looksLikeCounts = ({ column, wholeNumbers, lowest, highest, mean }: Evidence): boolean =>
+  column.type === 'number' && wholeNumbers && lowest === 0 && highest <= MOST_COURSES && mean < 0.35 * highest;
 
 /** Years, and terms or days written as digits: 2024, 20241, 202510, 20240901. */
 export function looksLikeTerms({ column, wholeNumbers, lowest, highest }: Evidence): boolean {

@@ -28,7 +28,7 @@ export function inferOutcome(readings: Reading[]): Outcome | null {
   return candidates[0]?.outcome ?? null;
 }
 
-function fatesByValue({ column, words, yesOrNo }: Reading): Map<string, Fate | null> {
+function fatesByValue({ column, words, yesOrNo, lowest }: Reading): Map<string, Fate | null> {
   const fates = new Map(column.levels?.map((level) => [level, fateOf(wordsOf(level, true))]));
   if (!yesOrNo || [...fates.values()].some((fate) => fate !== null)) return fates;
   // Yes and no take their meaning from the header.
@@ -41,7 +41,7 @@ function fatesByValue({ column, words, yesOrNo }: Reading): Map<string, Fate | n
         ? 'failed'
         : 'left';
   return new Map([
-    [textOf(column, 1), yes],
+    [textOf(column, lowest < 0 ? -1 : 1), yes],
     [textOf(column, 0), no],
   ]);
 }

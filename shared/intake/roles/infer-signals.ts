@@ -1,9 +1,10 @@
 import { hasConcept } from '../../vocabulary/words.ts';
+import type { Column } from '../table.ts';
 import { compareText } from '../wording.ts';
 import { Consensus } from './consensus.ts';
 import { varies } from './evidence.ts';
 import type { Hint } from './hint.ts';
-import { contradicted, growingWithSeniority, isGerman } from './objections.ts';
+import { contradicted, growingWithSeniority, isGerman, onSeveralScales } from './objections.ts';
 import { toneOf } from './read-hint.ts';
 import type { Reading } from './readings.ts';
 import type { DirectedColumn } from './roles.ts';
@@ -28,11 +29,13 @@ type Ruling = [1 | -1 | null, string];
 /**
  * Finds signals in rounds, from the surest evidence to the weakest. Each round is judged against the signals of earlier
  * rounds only, so the order of the columns cannot matter, and two doubtful columns cannot vouch for each other.
+ * `sets` are the cohort and group columns.
  */
 export function inferSignals(
   candidates: Reading[],
   ratios: [string, string][],
   all: Reading[],
+  sets: Column[],
   rows: number,
 ): InferredSignals {
   const [numerators, denominators] = [0, 1].map((side) => new Set(ratios.map((ratio) => ratio[side])));
@@ -55,7 +58,11 @@ export function inferSignals(
         ? inDoubt(reading.hint)
         : reading.hint,
   }));
-  const objections = new Map([...contradicted(suggested, rows), ...growingWithSeniority(suggested, all)]);
+  const objections = new Map([
+    ...contradicted(suggested, rows),
+    ...growingWithSeniority(suggested, all),
+    ...onSeveralScales(suggested, sets),
+  ]);
   const hinted = suggested.filter(({ reading }) => !objections.has(reading.column.name));
   const found: InferredSignals = { signals: [], reasons: objections, unsettled: [...objections.keys()] };
   for (const { column } of candidates.filter(isPart)) found.reasons.set(column.name, 'it counts only through a ratio');
@@ -117,7 +124,8 @@ function rule({ direction, trust, reversible, because }: Hint, { lowest, column,
   if (support >= (reversible ? REVERSES : CONFIRMS))
     return [direction, `${because}, and the other signals confirm its direction ${figure}`];
   if (reversible && support <= -REVERSES) {
-    const zeroIsNoGrade = lowest === 0 && hasConcept(words, 'grade') && column.derived?.summary !== 'trend';
+    const zeroIsNoGrade =
+      direction === 1 && lowest === 0 && hasConcept(words, 'grade') && column.derived?.summary !== 'trend';
     if (zeroIsNoGrade)
       return [null, `${because} and lower is better ${figure}, but a 0 would then count as the best grade`];
     return [-direction as 1 | -1, `${because}, and the other signals show that its scale runs the other way ${figure}`];

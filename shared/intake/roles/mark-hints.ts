@@ -1,7 +1,7 @@
 // Columns of marks and credits.
 
 import { hasConcept, isConcept, isNumeral, type Word, wordFor } from '../../vocabulary/words.ts';
-import { type Evidence, looksLikeMarks } from './evidence.ts';
+import { type Evidence, looksLikeCounts, looksLikeMarks } from './evidence.ts';
 import { type Hint, hint, isForeign } from './hint.ts';
 
 /** The German, Austrian, Czech and Philippine scales run from 0.7 or 1, the best, to 5 or 6. */
@@ -28,6 +28,10 @@ function markHint(evidence: Evidence): Hint | null {
   )
     return null;
   if (!isNamed && hasConcept(words, 'credits', 'hours', 'days', 'periods')) return null;
+
+  // `D or F grades` counts bad marks, and `A grades` good ones.
+  if (isConcept(word, 'grade') && looksLikeCounts(evidence))
+    return { ...hint(word, 'achievement', -1, 'possible'), reversible: true };
 
   const hasForeignWord = words.some(isForeign);
   // `quizzes` may be a count, and a `loneliness score` is no mark.

@@ -38,8 +38,13 @@ const PLAIN_WORDS: [Concept, SignalKind, 1 | -1, Hint['trust']][] = [
 
 export function hintOf(evidence: Evidence): Hint | null {
   const found = firstHint(evidence);
-  const { words, column } = evidence;
-  if (found?.direction !== 1 || SUMMARY_HINTS.has(column.derived?.summary ?? '')) return found;
+  const { words, column, lowest, highest } = evidence;
+  const summary = column.derived?.summary ?? '';
+  if (!found || SUMMARY_HINTS.has(summary)) return found;
+  // A yes may be written as −1, and a debt as a negative balance.
+  if (lowest < 0 && highest <= 0 && summary !== 'trend')
+    return { ...found, direction: -found.direction as 1 | -1, trust: 'possible', reversible: true };
+  if (found.direction !== 1) return found;
   // A good word is easily turned by its neighbours, where a bad one seldom is.
   const adverse = wordFor(words, 'adverse');
   if (adverse) return { ...hint(adverse, found.kind, -1, 'possible'), reversible: true };
@@ -99,9 +104,11 @@ function withDoubts(plain: Hint, { column, words, wholeNumbers, lowest, highest,
   const strayNegation = plain.direction === 1 && words.some((word) => word.negated && word.concepts.length === 0);
   const isAttitude = hasConcept(words, 'attitude');
   const isCoded = isNumber && wholeNumbers && lowest === 1 && highest <= 5 && !hasConcept(words, 'repeated', 'count');
+  // An `attendance flag` is more often raised for those who stay away.
+  const isAlert = plain.kind === 'engagement' && plain.direction === 1 && words.some(({ text }) => text === 'flag');
   if (isAttitude && !isNumber) return { ...plain, trust: 'usual' };
   // 1 and 2 may be yes and no, and a scale of answers may start at "always".
-  if (strayNegation || isAttitude || (isCoded && highest === 2))
+  if (strayNegation || isAttitude || isAlert || (isCoded && highest === 2))
     return { ...plain, trust: 'possible', reversible: true };
   // `attendance required` is the rule, and not the student's record.
   if (plain.direction === 1 && words.some(({ text }) => text === 'required')) return { ...plain, trust: 'possible' };

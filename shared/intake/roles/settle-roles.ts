@@ -33,7 +33,8 @@ export function settleRoles(
   const statedRatios = given.ratios ?? (given.signals?.length === 0 ? [] : implied.ratios);
   const ratios = (statedRatios ?? inferRatios(free)).filter((ratio) => ratio.every(isFree));
   const statedSignals = given.signals ?? implied.signals;
-  const inferred = statedSignals ? null : inferSignals(free, ratios, readings, table.rows);
+  const sets = table.columns.filter(({ name }) => name === setAside.cohort || name === setAside.group);
+  const inferred = statedSignals ? null : inferSignals(free, ratios, readings, sets, table.rows);
   const signals = (statedSignals ?? inferred?.signals ?? []).filter(({ column }) => isFree(column));
 
   const named = new Set(inputsNamedIn({ signals, ratios }));

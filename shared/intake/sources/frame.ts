@@ -6,7 +6,14 @@ import { findNamed, nearestName } from '../../settings/names.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { stepOn } from '../../vocabulary/scale-words.ts';
 import type { Cells } from '../files/cells.ts';
-import { isAttendanceHeader, isBoundedHeader, isCodeHeader, isDurationHeader, isGradeHeader } from '../header-words.ts';
+import {
+  isAttendanceHeader,
+  isBoundedHeader,
+  isCodeHeader,
+  isDurationHeader,
+  isGradeHeader,
+  isTallyHeader,
+} from '../header-words.ts';
 import type { Column } from '../table.ts';
 import { isMissingNumber, NO_VALUE_CODES } from '../values/missing.ts';
 import { marksShown, surveyNumbers } from '../values/number-column.ts';
@@ -161,6 +168,7 @@ export class Frame {
       isGrade: isGradeHeader(name) || direction !== undefined || !!this.stack.format?.achievement?.test(name),
       isAttendance: isAttendanceHeader(name),
       isBounded: !keepsText && isBoundedHeader(name),
+      isTally: !keepsText && isTallyHeader(name),
       isDuration: !keepsText && isDurationHeader(name),
       decimal: this.source.decimal,
       dates: this.source.dates,

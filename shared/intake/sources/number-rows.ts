@@ -1,17 +1,16 @@
 import { InputRefused } from '../../errors.ts';
 import { LIMITS } from '../../limits.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { isConcept, wordsOf } from '../../vocabulary/words.ts';
-import { endsInId, isActionHeader, isDayHeader } from '../header-words.ts';
-import { overLimit } from '../wording.ts';
+import { overLimit, quoted } from '../wording.ts';
 import { alignColumn } from './columns.ts';
 import type { Frame } from './frame.ts';
 import { accountsOf, type Fused } from './fuse.ts';
+import { holdsIds, likelyOwner } from './hidden-ids.ts';
 import { formatRoles } from './implied.ts';
-import { hashRows, keysOf } from './keys.ts';
+import { keysOf } from './keys.ts';
+import { refuseMixedScales } from './mixed-scales.ts';
 import { cutAtAsOf } from './prepare.ts';
 import { refuseCopiedFiles } from './repeats.ts';
-import { isItemHeader } from './shape.ts';
 import { starterSettings } from './starter.ts';
 
 /** One table with no id. */
@@ -28,7 +27,11 @@ export function numberRows(frame: Frame, settings: Settings): Fused {
   dropUnlabelledTotals(frame);
   cutAtAsOf(frame, false);
   if (frame.rows.length > LIMITS.students) throw overLimit(frame.title, 'students');
-  if (settings.id === undefined) refuseCopiedFiles(frame);
+  refuseMixedScales(frame);
+  if (settings.id === undefined) {
+    refuseCopiedFiles(frame);
+    suggestId(frame);
+  }
   const placed = frame.names.map((name) => ({
     frame,
     original: name,
@@ -44,25 +47,15 @@ export function numberRows(frame: Frame, settings: Settings): Fused {
   };
 }
 
-/** A name or unfamiliar id that repeats once for each course, term or event. Numbering those rows would label courses. */
-function likelyOwner(frame: Frame): string | undefined {
-  const { names, rows } = frame;
-  const isLog = names.some(isActionHeader);
-  const items = names.filter((name) => isItemHeader(name) || (isLog && isDayHeader(name)));
-  const isPersonName = (name: string) => {
-    const words = wordsOf(name);
-    return words.some((word) => isConcept(word, 'name')) && words.every((word) => isConcept(word, 'name', 'plain'));
-  };
-  const distinct = (columns: string[]) => new Set(hashRows(frame, columns)).size;
-  return names.find(
-    (name) =>
-      items.length > 0 &&
-      !items.includes(name) &&
-      !isActionHeader(name) &&
-      (endsInId(name) || isPersonName(name)) &&
-      keysOf(frame, [name]).names.length <= rows.length / 2 &&
-      distinct([name, ...items]) >= 0.9 * rows.length,
+/** Labels by row number cannot be matched from term to term, so the analyst should hear of a column that would do. */
+function suggestId(frame: Frame): void {
+  const id = frame.names.find(
+    (name) => holdsIds(frame, name) && keysOf(frame, [name]).names.length === frame.rows.length,
   );
+  if (id !== undefined)
+    frame.notices.push(
+      `${frame.title}: the rows are numbered. If ${quoted(id)} identifies the students, name it as "id".`,
+    );
 }
 
 /** A last row with no words, whose numbers are the sums of the rows above. With an id, its lack of one shows it. */

@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** From 1980 to 2099. Smaller numbers count the days of a course, and every term has the same ones. */
-const DATES: Span = { first: 3652, last: 47_481 };
+export const DATES: Span = { first: 3652, last: 47_481 };
 
 const contains = (outer: Span, inner: Span): boolean => outer.first <= inner.first && inner.last <= outer.last;
 

@@ -6,9 +6,12 @@ import { quoted } from '../wording.ts';
 import { completeSource } from './complete.ts';
 import { testOf } from './conditions.ts';
 import type { Frame } from './frame.ts';
+import { refuseUnfilledIds } from './hidden-ids.ts';
 import { type Keys, keysOf } from './keys.ts';
 import type { LongSource } from './long.ts';
+import { refuseMixedScales } from './mixed-scales.ts';
 import { dropRepeatedRows } from './repeats.ts';
+import { withoutStrayDays } from './stray-days.ts';
 import { timelineOf } from './time.ts';
 
 export interface Prepared extends LongSource {
@@ -47,6 +50,7 @@ export function prepare(
   if (!isTable) dropRepeatedRows(frame, id, keys);
   const allRows = frame.rows;
   const timeline = isOutcomes ? undefined : cutAtAsOf(frame, !isTable && frame.rows.length > keys.names.length);
+  refuseMixedScales(frame, keys);
   const leftOut = isTable && rowsRead !== filtered ? idsOnlyIn(frame, id, rowsRead, keys.names) : [];
   return { frame, id, parts, keys, timeline, allRows, isOutcomes, isCut: frame.rows !== allRows, leftOut };
 }
@@ -64,6 +68,7 @@ function dropRowsWithoutId(frame: Frame, id: string[]): void {
   const { owners } = keysOf(frame, id);
   const lacking = frame.rows.filter((row) => owners[row] < 0);
   if (!lacking.length) return;
+  for (const name of id) refuseUnfilledIds(frame, name, keysOf(frame, [name]));
   const columns = listed(id.map(quoted));
   if (lacking.length === frame.rows.length)
     throw new InputRefused(`${frame.title}: no row has ${columns} filled in. Name another "id".`);
@@ -90,7 +95,7 @@ export function cutAtAsOf(frame: Frame, isHistory: boolean): Prepared['timeline'
     throw new InputRefused(
       `No row of ${frame.title} has a time, up to "asOf" if that is set. Check "time" and "asOf".`,
     );
-  return timeline;
+  return shape === 'events' ? withoutStrayDays(frame, timeline) : timeline;
 }
 
 function idsOnlyIn(frame: Frame, id: string[], rows: Int32Array, kept: string[]): string[] {

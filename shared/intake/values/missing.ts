@@ -5,7 +5,7 @@ const MISSING_NUMBER =
   /^(?:ex|exc|excused|none|nil|missing|unknown|n\/d|nd|s\/d|k\.a\.|n\.v\.t\.?|nvt|[.?*]|-?inf(?:inity)?)$/i;
 
 /** What student record systems write for "no mark". */
-export const NO_VALUE_CODES = [999, 9999, -99, -999, -9999];
+export const NO_VALUE_CODES = [999, 9999, -1, -99, -999, -9999];
 
 export function isMissing(text: string): boolean {
   return text.length <= 12 && MISSING.test(text);

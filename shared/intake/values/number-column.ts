@@ -4,7 +4,8 @@ import { isMissingNumber, NO_VALUE_CODES } from './missing.ts';
 import { type DecimalMark, FORM, type NumberReading, readNumber } from './numbers.ts';
 import type { Reading } from './type-column.ts';
 
-const HIGHEST_BESIDE_A_CODE = 200;
+/** Beside nothing higher, a −1 is a yes, or a step on a scale. */
+const HIGHEST_BESIDE_MINUS_ONE = 2;
 
 export interface NumberSurvey {
   values: Float64Array;
@@ -52,12 +53,12 @@ export function surveyNumbers(
   return { values, forms, rowsOfForm, unit: largest.percent >= 0 ? '%' : undefined, mixesShares };
 }
 
-/** Makes a 999 missing where every other mark or count is far from it. */
-export function dropNoValueCodes(values: Float64Array): void {
-  if (values.some((value) => (value < 0 || value > HIGHEST_BESIDE_A_CODE) && !NO_VALUE_CODES.includes(value))) return;
-  for (let entry = 0; entry < values.length; entry++) {
-    if (values[entry] < 0 || values[entry] > HIGHEST_BESIDE_A_CODE) values[entry] = Number.NaN;
-  }
+/** Makes a 999 or a −1 missing where every other value lies from 0 to `highest`. */
+export function dropNoValueCodes(values: Float64Array, highest: number): void {
+  const isOutside = (value: number): boolean => value < 0 || value > highest;
+  if (values.some((value) => isOutside(value) && !NO_VALUE_CODES.includes(value))) return;
+  if (values.includes(-1) && !values.some((value) => value > HIGHEST_BESIDE_MINUS_ONE && value <= highest)) return;
+  for (let entry = 0; entry < values.length; entry++) if (isOutside(values[entry])) values[entry] = Number.NaN;
 }
 
 /** The marks that a column's cells show beyond doubt. */

@@ -1,6 +1,6 @@
 // A column of words: one level for each spelling that differs in more than case, spacing or accents.
 import { LIMITS } from '../../limits.ts';
-import { fold, stepOn } from '../../vocabulary/scale-words.ts';
+import { fold, hasTelltales, stepOn } from '../../vocabulary/scale-words.ts';
 import { SCALES, type Scale } from '../../vocabulary/scales.ts';
 import type { Cells } from '../files/cells.ts';
 import { compareText } from '../wording.ts';
@@ -84,6 +84,7 @@ function fits(scale: Scale, levels: Level[], { isGrade, isAttendance = false, ke
   if (strays > (distinctSteps > 1 ? Math.max(MOST_STRAYS * rowsIn(levels), +(rowsIn(levels) >= 10)) : 0)) return false;
   if (rowsIn(ranked) <= rowsIn(levels) / 2) return false;
   const words = ranked.map(({ text }) => fold(text));
+  if (!hasTelltales(scale, words)) return false;
   if (scale.kind === 'letters') return isGrade || (words.some((word) => /[-+]/.test(word)) && words.includes('c'));
   // A lone letter is more often a code: F for female, N and S for north and south.
   const letters = words

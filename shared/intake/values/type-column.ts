@@ -19,6 +19,7 @@ import { readWords, type WordHints } from './text-column.ts';
 
 /** A column with more values than this is no cohort, group or outcome, unless the settings say so. */
 const MOST_CATEGORIES = 1000;
+const HIGHEST_BOUND = 200;
 
 /** A typed column whose `values` and `written.codes` are for each entry of its `Cells`, not yet for each row. */
 export interface Reading extends Omit<Column, 'name'> {
@@ -37,6 +38,8 @@ interface Hints extends WordHints {
   isNumber?: boolean;
   /** The header names marks or attendance, where `17/20` is a share and a lone 999 is no value. */
   isBounded?: boolean;
+  /** The header names days since something, or a count of lapses, where −1 is no value and not the best one. */
+  isTally?: boolean;
   /** The header names a length of time. */
   isDuration?: boolean;
   dates?: DateOrder;
@@ -56,7 +59,8 @@ export function typeColumn(cells: Cells, hints: Hints): Reading {
   if (typed && 'about' in typed) return { ...readWords(cells, weights, hints), doubt: typed };
   const reading = typed ?? readWords(cells, weights, hints);
   if (survey && !hasNumbers && !reading.levels?.length) return settleNumbers(survey, undefined);
-  if (hints.isBounded && reading.type === 'number') dropNoValueCodes(reading.values);
+  if (reading.type === 'number' && (hints.isBounded || hints.isTally))
+    dropNoValueCodes(reading.values, hints.isBounded ? HIGHEST_BOUND : Number.POSITIVE_INFINITY);
   const mayLoseText = reading.type === 'number' || reading.type === 'date' || reading.losesText;
   return mayLoseText ? { ...reading, written: writtenOf(cells, reading, hints.keepsText) } : reading;
 }

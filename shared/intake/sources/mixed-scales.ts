@@ -1,0 +1,40 @@
+import { InputRefused } from '../../errors.ts';
+import { wordsOf } from '../../vocabulary/words.ts';
+import { clashingScales, namesMarks } from '../values/mark-scales.ts';
+import { quoted } from '../wording.ts';
+import type { Frame } from './frame.ts';
+import type { Keys } from './keys.ts';
+
+/** Stacked as they are, marks out of 20 and out of 100 would put every student of one file at risk. */
+export function refuseMixedScales(frame: Frame, keys?: Keys): void {
+  const { files, lines } = frame.stack;
+  if (files.length < 2) return;
+  const names = frame.names.filter((name) => !frame.isIgnored(name) && namesMarks(wordsOf(name)));
+  if (!names.length) return;
+  const fileOfLine = new Int32Array(lines.length);
+  for (const [at, { firstRow }] of files.entries()) fileOfLine.fill(at, firstRow, files[at + 1]?.firstRow);
+  if (keys && shareStudents(frame, keys, fileOfLine)) return;
+  const fileOfRow = frame.rows.map((row) => fileOfLine[row]);
+  for (const name of names) {
+    const { type, values, codes } = frame.column(name);
+    if (type !== 'number') continue;
+    const marks = new Float64Array(frame.rows.length).map((_, i) => values[codes[frame.rows[i]]]);
+    const [short, long] = clashingScales(marks, fileOfRow, files.length)?.map((at) => files[at].name) ?? [];
+    if (!short) continue;
+    throw new InputRefused(
+      `${quoted(name)} seems to be on a shorter scale in ${short} than in ${long}, so their students cannot be compared. ` +
+        'Convert it to one scale, "ignore" it, or label each file by itself. If it is one scale, put the rows in one file.',
+    );
+  }
+}
+
+/** A file for each quiz or exam may have its own total, as every student meets them all. */
+function shareStudents({ rows }: Frame, { names, owners }: Keys, fileOfLine: Int32Array): boolean {
+  const firstFiles = new Int32Array(names.length).fill(-1);
+  const isShared = new Uint8Array(names.length);
+  for (const row of rows) {
+    if (firstFiles[owners[row]] < 0) firstFiles[owners[row]] = fileOfLine[row];
+    else if (firstFiles[owners[row]] !== fileOfLine[row]) isShared[owners[row]] = 1;
+  }
+  return isShared.reduce((count, one) => count + one, 0) > names.length / 2;
+}

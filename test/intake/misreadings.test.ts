@@ -1,0 +1,143 @@
+// Files that would be read without complaint, and give plausible and wrong columns.
+import { describe, expect, test } from 'vitest';
+import { columnOf, contentOf, csv, read, refusalOf, valuesOf } from './support.ts';
+
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+const COURSES = ['MATH', 'CHEM', 'HIST'];
+/** `idOn` gives the id cell from the student's number and the place of the row among theirs. */
+const transcript = (header, idOn, courses = COURSES) =>
+  csv(
+    `${header},Course,Grade`,
+    ...times(30, (student) =>
+      courses.map((course, at) => `${idOn(student, at)},${course},${40 + student + at}`),
+    ).flat(),
+  );
+
+describe('ids that are not plain to see', () => {
+  test.each(['CWID', 'RUT', 'SPR_CODE', 'Candidate', 'Boleta', 'USN'])('%s is an id', async (header) => {
+    expect((await read(transcript(header, (student) => 204_000 + student))).rows).toBe(30);
+  });
+
+  test('a transcript under an unknown id header is refused with the setting to give', async () => {
+    const file = transcript('Legitymacja', (student) => `W${4000 + student}`);
+    expect((await refusalOf(file)).detail).toBe('id: "Legitymacja"');
+    expect((await read(file, { id: 'Legitymacja' })).rows).toBe(30);
+  });
+
+  test("a school's code beside a course is no id", async () => {
+    const rows = times(120, (row) => `K${7000 + (row % 12)},${COURSES[Math.floor(row / 12) % 3]},${row}`);
+    expect((await read(csv('Szkola,Course,Grade', ...rows))).rows).toBe(120);
+  });
+
+  test('numbered rows come with word of a column that could be the id', async () => {
+    const table = await read(csv('Legitymacja,Grade', ...times(20, (row) => `W${4000 + row},${row}`)));
+    expect(table.notices).toEqual([expect.stringContaining('If "Legitymacja" identifies the students')]);
+  });
+
+  test.each([
+    ['inferred', {}],
+    ['named', { id: 'Student ID' }],
+  ])("an %s id on each student's first row only is refused", async (_, settings) => {
+    const file = transcript('Student ID', (student, at) => (at ? '' : `S${student}`));
+    expect((await refusalOf(file, settings)).message).toMatch(/line 3: "Student ID" .* first row/);
+  });
+
+  test('students without an id, in a table that has a course, are only set aside', async () => {
+    const rows = times(60, (row) => `${row % 3 === 2 ? '' : `S${row}`},${COURSES[Math.floor(row / 7) % 3]},${row}`);
+    expect((await read(csv('Student ID,Course,Grade', ...rows))).rows).toBe(40);
+  });
+});
+
+describe('stacked files', () => {
+  const marks = (prefix, from, to) =>
+    csv('student_id,grade', ...times(20, (row) => `${prefix}${row},${(from + ((to - from) * row) / 19).toFixed(2)}`));
+
+  test.each([
+    [20, 100],
+    [4, 10],
+    [1, 100],
+  ])('with marks out of %d and out of %d are refused', async (short, long) => {
+    const files = { 'law.csv': marks('L', 0.3 * short, short), 'arts.csv': marks('A', 0.3 * long, long) };
+    expect((await refusalOf(files)).message).toContain(
+      '"grade" seems to be on a shorter scale in law.csv than in arts.csv',
+    );
+    expect((await read(files, { ignore: ['grade'] })).rows).toBe(40);
+  });
+
+  test('of weaker and stronger students on one scale are read', async () => {
+    expect((await read({ 'probation.csv': marks('P', 0.5, 1.99), 'good.csv': marks('G', 2, 4) })).rows).toBe(40);
+  });
+
+  test('may each have their own total when they are about the same students', async () => {
+    const files = { 'quiz.csv': marks('S', 3, 10), 'exam.csv': marks('S', 30, 100) };
+    expect((await read(files, { sources: { '*': { shape: 'long' } } })).rows).toBe(20);
+  });
+});
+
+describe('values', () => {
+  const tableOf = (header, cells) => read(csv(`student_id,${header}`, ...cells.map((cell, row) => `S${row},${cell}`)));
+
+  test.each(['Days Since Last Login', 'Absences', 'Late submissions', 'Grade'])(
+    '-1 under %s is missing',
+    async (header) => {
+      const table = await tableOf(header, [0, 12, -1, 40]);
+      expect(valuesOf(table, header)).toEqual([0, 12, null, 40]);
+      expect(table.notices).toEqual([expect.stringContaining(`1 in "${header}"`)]);
+    },
+  );
+
+  test.each([
+    ['Passed', [0, -1, -1]],
+    ['Grade change', [-1, -4, 6]],
+    ['Days late', [-1, 0, 6]],
+    ['Days Since Last Login', [3, 999, 0]],
+  ])('%s keeps %j', async (header, cells) => {
+    expect(valuesOf(await tableOf(header, cells), header)).toEqual(cells);
+  });
+
+  test.each([
+    [
+      ['D', 'P', 'C', 'F', 'P'],
+      ['F', 'P', 'C', 'D'],
+    ],
+    [
+      ['HD', 'CR', 'N', 'DI'],
+      ['N', 'CR', 'DI', 'HD'],
+    ],
+    [
+      ['Credit', 'Pass', 'High Distinction', 'Distinction'],
+      ['Pass', 'Credit', 'Distinction', 'High Distinction'],
+    ],
+    [
+      ['C', 'D', 'F'],
+      ['F', 'D', 'C'],
+    ],
+    [
+      ['A', 'B', 'C', 'D', 'P', 'F'],
+      ['F', 'D', 'C', 'B', 'A'],
+    ],
+  ])('the grades %j run %j', async (cells, levels) => {
+    expect(columnOf(await tableOf('Grade', cells), 'Grade').levels).toEqual(levels);
+  });
+});
+
+describe('an event log', () => {
+  const day = (at) => `2025-10-${String(at + 1).padStart(2, '0')}`;
+  const rows = times(12, (student) => times(2 * student + 2, (at) => `S${student},${day(at)},view`)).flat();
+  const logOf = (...more) => read(csv('student_id,date,event', ...rows, ...more));
+
+  test.each(['9999-12-31', '2052-10-03', '1970-01-01', '2015-10-03'])('does not span to one %s', async (stray) => {
+    const [clean, table] = [contentOf(await logOf()), await logOf(`S0,${stray},view`)];
+    expect(contentOf(table)).toEqual({ ...clean, S0: { ...clean.S0, events: 3 } });
+    expect(table.notices).toContainEqual(expect.stringContaining('line 158: the first of 1 row whose time is far'));
+  });
+
+  test('does not span to 9999-12-31, however many rows have it', async () => {
+    const table = await logOf(...times(12, (student) => `S${student},9999-12-31,view`));
+    expect(valuesOf(table, 'days since last active')).toEqual(valuesOf(await logOf(), 'days since last active'));
+  });
+
+  test('spans to a visit after the vacation', async () => {
+    expect(valuesOf(await logOf('S0,2026-01-22,view'), 'days since last active').at(-1)).toBe(90);
+  });
+});
