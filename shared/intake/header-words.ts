@@ -45,7 +45,7 @@ const ID_HEADERS = [
   'id|identifier|identifiant|identificador',
   `${STUDENT}|matricula`,
   'username|login|netid|user|usuario|utilisateur|benutzername|gebruikersnaam|(?:student)?email(?:address|adresse|adres)?|correo(?:electronico)?|courriel',
-  'cwid|sprcode|usn|rut|boleta|candidate',
+  'cwid|sprcode|usn|rut|boleta',
 ].map((pattern) => new RegExp(`^(?:${pattern})$`));
 
 /** The rank of a bare "id", which can also be a row's own number. */
@@ -115,14 +115,18 @@ export function isBoundedHeader(header: string): boolean {
   );
 }
 
-/** "Days since last login" and "Late submissions", which cannot be negative. */
-export function isTallyHeader(header: string): boolean {
+const saysChange = anyWord(
+  'change|trend|diff|difference|delta|gain|z|cambio|tendencia|variacion|variacao|evolution|ecart|anderung|verandering',
+);
+
+/** "Days since last login" and "Late submissions" cannot be negative, where "Grade change" can. */
+export function quantityOf(header: string): 'elapsed' | 'tally' | 'change' | undefined {
   const words = knownWordsOf(header);
-  const isElapsed = hasConcept(words, 'since') || (hasConcept(words, 'last') && hasConcept(words, 'days'));
+  if (saysChange(header)) return isBoundedHeader(header) ? 'change' : undefined;
+  if (hasConcept(words, 'since') || (hasConcept(words, 'last') && hasConcept(words, 'days'))) return 'elapsed';
   // Work that is -1 days late came a day early.
-  return (
-    isElapsed || (hasConcept(words, 'late', 'warning', 'failed', 'repeated') && !hasConcept(words, 'days', 'hours'))
-  );
+  const isTally = hasConcept(words, 'late', 'warning', 'failed', 'repeated') && !hasConcept(words, 'days', 'hours');
+  return isTally ? 'tally' : undefined;
 }
 
 const saysLength = anyWord(

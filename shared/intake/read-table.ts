@@ -50,7 +50,12 @@ export async function readTable(files: InputFile[], settings: Settings, isErased
     ...fused,
     idColumns: identity.columns,
     idReason: identity.reason,
-    implied: { id, ...fused.implied },
+    implied: {
+      id,
+      ...(all.some(({ australian }) => australian.sure.size) && { grades: 'australian' }),
+      ...fused.implied,
+    },
+    doubtfulGrades: all.flatMap(({ australian }) => [...australian.possible]),
     accounts: [
       ...fused.accounts,
       ...stacks.filter(({ isLookup }) => isLookup).flatMap((stack) => accountsOf(stack, 'lookup')),

@@ -53,6 +53,8 @@ export interface Table {
   sequences: Sequences[];
   /** What reading established: `id`, `sources`, and the roles that a recognised export format gives its columns. */
   implied: Settings;
+  /** Columns that were read as grades from A to F, and could be Australian. Settings or a saved model must say which. */
+  doubtfulGrades: string[];
   accounts: FileAccount[];
   /** Remarks for the analyst. They name files, lines and columns, and never quote a cell or an id. */
   notices: string[];

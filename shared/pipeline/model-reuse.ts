@@ -19,6 +19,7 @@ const SHAPING = [
   'ratios',
   'features',
   'group',
+  'grades',
   ...METHOD_NAMES.filter((name) => name !== 'directed'),
 ];
 const SUMMARISING = ['shape', 'time', 'amounts', 'summaries', 'pivot'];
@@ -43,10 +44,14 @@ export function periodsIn({ columns }: Table): Periods {
 
 /**
  * The settings under which to read the exports again, or null if they were read as the model needs. Which summaries are
- * inferred, and which dates a log spans, depend on the rows at hand. A model's must not.
+ * inferred, which dates a log spans and how grades run depend on the rows at hand. A model's must not.
  */
 export function settingsToReread(situation: Situation, table: Table): Settings | null {
-  const changes = { ...fittedSummaries(situation, table), ...fittedPeriods(situation, table) };
+  const changes = {
+    ...fittedSummaries(situation, table),
+    ...fittedPeriods(situation, table),
+    ...fittedGrades(situation, table),
+  };
   return Object.keys(changes).length > 0 ? { ...situation.given, ...changes } : null;
 }
 
@@ -56,6 +61,14 @@ function fittedPeriods({ saved: { periods = [], fitted }, given, students }: Sit
   const isWithin = ([from, to]: Periods[number]): boolean =>
     periods.some(([first, last]) => first <= from && to <= last);
   return isPart && periodsIn(table).some(isWithin) ? { periods } : null;
+}
+
+function fittedGrades({ saved, given }: Situation, { implied }: Table): Settings | null {
+  const { grades } = saved.settings.used;
+  if (implied.grades && !grades) {
+    throw new ModelRefused('This export has Australian grades, which the model was not fitted on. Refit the model.');
+  }
+  return grades && !given.grades ? { grades } : null;
 }
 
 function fittedSummaries({ saved, given, columnsRead }: Situation, table: Table): Settings | null {
@@ -116,7 +129,7 @@ function changedSetting(
 
 /** The settings under which a file is read for a saved model: its own inputs, whatever else the file now has. */
 export function settingsFor({ run, saved, columnsRead, given }: Situation, table: Table): Settings {
-  const { signals, ratios, group } = saved.settings.used;
+  const { signals, ratios, group, grades = 'a-to-f' } = saved.settings.used;
   const gone = [...columnsRead, ...(group ? [group] : [])].find((name) => !findNamed(table.columns, name));
   if (gone !== undefined) {
     throw new ModelRefused(
@@ -128,6 +141,7 @@ export function settingsFor({ run, saved, columnsRead, given }: Situation, table
     ...given,
     ...(group ? { group } : {}),
     method: saved.method,
+    ...(table.doubtfulGrades.length > 0 && { grades }),
     signals,
     ratios,
     features: columnsRead,

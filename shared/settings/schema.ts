@@ -38,6 +38,7 @@ export const settingsSchema = z
     sources: sourcesBlock,
     asOf: text.describe('Leave out whatever happened after this date or day number.'),
     periods: periodsSchema.describe('First and last days. An event log that lies within one is taken to span it.'),
+    grades: z.enum(['a-to-f', 'australian']).describe('How letter grades run, where a file does not show it.'),
     encoding: z.string().describe('The encoding of the text files, such as windows-1252. Default: UTF-8.'),
     method: z.enum(METHOD_NAMES),
     flag: z

@@ -1,4 +1,4 @@
-import { SCALES, type Scale } from './scales.ts';
+import { AUSTRALIAN_GRADES, SCALES, type Scale } from './scales.ts';
 
 /** The form in which two cells are compared: case, accents and spacing do not count. */
 export function fold(text: string): string {
@@ -15,7 +15,7 @@ const wordKey = (text: string): string =>
     .replace(/[−–]/g, '-');
 
 const STEPS = new Map(
-  SCALES.map((scale) => [
+  [...SCALES, AUSTRALIAN_GRADES].map((scale) => [
     scale,
     new Map(scale.steps.flatMap((words, step) => words.split('|').map((word) => [wordKey(word), step] as const))),
   ]),
@@ -33,8 +33,4 @@ export function stepOn(scale: Scale, text: string): number | undefined {
   return (
     STEPS.get(scale)?.get(key) ?? (NO_ANSWER.has(key) || scale.unranked?.split('|').includes(key) ? -1 : undefined)
   );
-}
-
-export function hasTelltales({ telltales = [] }: Scale, texts: string[]): boolean {
-  return telltales.every((words) => texts.some((text) => words.split('|').includes(wordKey(text))));
 }

@@ -10,9 +10,16 @@ export interface Scale {
   passFrom?: number;
   /** Words that appear among these, and are missing values. */
   unranked?: string;
-  /** A column is on this scale only if it has a word from each of these. */
-  telltales?: string[];
 }
+
+/** A D is a distinction, and better than a C. Its letters are also on the scale from A to F, so it is not among `SCALES`. */
+export const AUSTRALIAN_GRADES: Scale = {
+  kind: 'letters',
+  steps: ['f|fl|fa|n|nn|af|wf|wn|fail', 'p|ps|pa|pass', 'c|cr|credit', 'd|di|dn|distinction', 'hd|high distinction'],
+  points: [0, 1, 2, 3, 4],
+  passFrom: 1,
+  unranked: 'w|wd|i|inc|ip',
+};
 
 export const SCALES: Scale[] = [
   {
@@ -45,21 +52,6 @@ export const SCALES: Scale[] = [
     passFrom: 1,
   },
   { kind: 'attendance', steps: ['a', 'l|t', 'p'], passFrom: 1, unranked: 'e' },
-  {
-    // Australia's: a D is a distinction, and better than a C.
-    kind: 'letters',
-    steps: [
-      'f|fl|fa|n|nn|af|wf|wn|fail',
-      'p|ps|pa|pass',
-      'c|cr|credit',
-      'd|di|dn|distinction',
-      'h|hd|high distinction',
-    ],
-    points: [0, 1, 2, 3, 4],
-    passFrom: 1,
-    unranked: 'w|wd|i|inc|ip',
-    telltales: ['hd|p|ps|pa|pass', 'hd|d|di|dn|distinction'],
-  },
   {
     kind: 'letters',
     steps: ['f|wf', 'fx', 'e', 'd-', 'd', 'd+', 'c-', 'c', 'c+', 'b-', 'b', 'b+', 'a-', 'a', 'a+|a*'],

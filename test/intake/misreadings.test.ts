@@ -14,15 +14,18 @@ const transcript = (header, idOn, courses = COURSES) =>
   );
 
 describe('ids that are not plain to see', () => {
-  test.each(['CWID', 'RUT', 'SPR_CODE', 'Candidate', 'Boleta', 'USN'])('%s is an id', async (header) => {
+  test.each(['CWID', 'RUT', 'SPR_CODE', 'Boleta', 'USN'])('%s is an id', async (header) => {
     expect((await read(transcript(header, (student) => 204_000 + student))).rows).toBe(30);
   });
 
-  test('a transcript under an unknown id header is refused with the setting to give', async () => {
-    const file = transcript('Legitymacja', (student) => `W${4000 + student}`);
-    expect((await refusalOf(file)).detail).toBe('id: "Legitymacja"');
-    expect((await read(file, { id: 'Legitymacja' })).rows).toBe(30);
-  });
+  test.each(['Legitymacja', 'Candidate', 'Hall Ticket No', 'Exam Number'])(
+    'a transcript under %s is refused with the setting to give',
+    async (id) => {
+      const file = transcript(id, (student) => `W${4000 + student}`);
+      expect((await refusalOf(file)).detail).toBe(`id: "${id}"`);
+      expect((await read(file, { id })).rows).toBe(30);
+    },
+  );
 
   test("a school's code beside a course is no id", async () => {
     const rows = times(120, (row) => `K${7000 + (row % 12)},${COURSES[Math.floor(row / 12) % 3]},${row}`);
@@ -40,6 +43,21 @@ describe('ids that are not plain to see', () => {
   ])("an %s id on each student's first row only is refused", async (_, settings) => {
     const file = transcript('Student ID', (student, at) => (at ? '' : `S${student}`));
     expect((await refusalOf(file, settings)).message).toMatch(/line 3: "Student ID" .* first row/);
+  });
+
+  test.each([
+    ['with retakes', 'Student ID', ['MATH', 'MATH', 'CHEM'], [0]],
+    ['again for each term', 'Student ID', [...COURSES, ...COURSES], [0, 3]],
+    ['under an unknown header', 'Legitymacja', COURSES, [0]],
+    ['with two rows each', 'Student ID', ['MATH', 'CHEM'], [0]],
+  ])('merged ids are refused %s', async (_, header, courses, filled) => {
+    const file = transcript(header, (student, at) => (filled.includes(at) ? `W${4000 + student}` : ''), courses);
+    expect((await refusalOf(file)).message).toContain('first row');
+  });
+
+  test("no notice quotes the first student's id of a file that lacks a header", async () => {
+    const table = await read(csv(...times(20, (row) => `ab${1000 + row}x,${'ABC'[row % 3]}`)));
+    expect(table.notices.join()).not.toContain('ab1000x');
   });
 
   test('students without an id, in a table that has a course, are only set aside', async () => {
@@ -68,6 +86,15 @@ describe('stacked files', () => {
     expect((await read({ 'probation.csv': marks('P', 0.5, 1.99), 'good.csv': marks('G', 2, 4) })).rows).toBe(40);
   });
 
+  test('may each have their own total when a column gives it', async () => {
+    const section = (name, held) =>
+      csv(
+        'student_id,Classes attended,Classes held',
+        ...times(20, (row) => `${name}${row},${held - (row % 8)},${held}`),
+      );
+    expect((await read({ 'a.csv': section('A', 20), 'b.csv': section('B', 60) })).rows).toBe(40);
+  });
+
   test('may each have their own total when they are about the same students', async () => {
     const files = { 'quiz.csv': marks('S', 3, 10), 'exam.csv': marks('S', 30, 100) };
     expect((await read(files, { sources: { '*': { shape: 'long' } } })).rows).toBe(20);
@@ -87,8 +114,15 @@ describe('values', () => {
   );
 
   test.each([
+    ['Courses failed', [1, -1], [1, null]],
+    ['Days Since Last Login', [-1, -1], [null, null]],
+  ])('-1 under %s is missing for a few students as for many', async (header, cells, values) => {
+    expect(valuesOf(await tableOf(header, cells), header)).toEqual(values);
+  });
+
+  test.each([
     ['Passed', [0, -1, -1]],
-    ['Grade change', [-1, -4, 6]],
+    ['Grade change', [-1, 0, 6]],
     ['Days late', [-1, 0, 6]],
     ['Days Since Last Login', [3, 999, 0]],
   ])('%s keeps %j', async (header, cells) => {
@@ -97,8 +131,8 @@ describe('values', () => {
 
   test.each([
     [
-      ['D', 'P', 'C', 'F', 'P'],
-      ['F', 'P', 'C', 'D'],
+      ['D', 'P', 'HD', 'C', 'F'],
+      ['F', 'P', 'C', 'D', 'HD'],
     ],
     [
       ['HD', 'CR', 'N', 'DI'],
@@ -132,8 +166,8 @@ describe('an event log', () => {
     expect(table.notices).toContainEqual(expect.stringContaining('line 158: the first of 1 row whose time is far'));
   });
 
-  test('does not span to 9999-12-31, however many rows have it', async () => {
-    const table = await logOf(...times(12, (student) => `S${student},9999-12-31,view`));
+  test.each(['9999-12-31', '2099-12-31'])('does not span to %s, however many rows have it', async (stray) => {
+    const table = await logOf(...times(12, (student) => `S${student},${stray},view`));
     expect(valuesOf(table, 'days since last active')).toEqual(valuesOf(await logOf(), 'days since last active'));
   });
 

@@ -45,6 +45,38 @@ describe('a later term', () => {
     );
   });
 
+  it.each([
+    ['from A to F', ['F', 'D', 'C', 'B', 'A'], 'P'],
+    ['in Australia', ['F', 'P', 'C', 'D', 'HD'], 'C'],
+  ])('reads P, C and D as the model does, when grades run as %s', async (_, scale, elective) => {
+    const service = await openService();
+    const transcript = (students) =>
+      stringify([
+        ['student_id', 'course', 'grade'],
+        ...students.flatMap((student) => [
+          [`S${student}`, 'MATH', scale[student % 5]],
+          [`S${student}`, 'CHEM', scale[Math.floor(student / 5) % 5]],
+          [`S${student}`, 'GYM', elective],
+        ]),
+      ]);
+    const everyone = Array.from({ length: 250 }, (_, student) => student);
+    const isPlain = (step) => !['A', 'B', 'HD'].includes(scale[step % 5]);
+    const part = everyone.filter((student) => isPlain(student) && isPlain(Math.floor(student / 5)));
+    await service.upload('uni/cohortwise.yaml', 'bootstrap: 0');
+    await service.upload('uni/winter/export.csv', transcript(everyone));
+    await service.upload('uni/spring/export.csv', transcript(part));
+    const scoresIn = async (term) =>
+      (await service.csv(`current/uni/${term}/labels.csv`)).map(({ student_id, label, score }) => [
+        student_id,
+        label,
+        score,
+      ]);
+    const scores = await scoresIn('spring');
+    expect(scores).toHaveLength(part.length);
+    expect(scores[0]).not.toContain(undefined);
+    expect(await scoresIn('winter')).toEqual(expect.arrayContaining(scores));
+  });
+
   it('shares the model even when both terms arrive at once', async () => {
     const service = await openService();
     await service.services.inbox.write(

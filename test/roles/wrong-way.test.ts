@@ -105,6 +105,34 @@ describe('a table with no plain count to judge by', () => {
     });
   });
 
+  test.each([
+    ['from 1 to 5, with a 0 for no grade', (merit, _random, row) => (row === 7 ? 0 : cells.downward(merit))],
+    ['from 1 to 9', (merit) => Math.min(9, Math.max(1, Math.round(5 - 2 * merit)))],
+  ])('two marks %s do not outvote absences', async (_, mark) => {
+    expect(await directions({ 'Final Grade': mark, 'Midterm Grade': mark, Absences: cells.fewer })).toEqual({
+      Absences: '-',
+    });
+  });
+
+  test('low marks in a hard exam are still marks', async () => {
+    const low = (merit) => Math.min(20, Math.max(0, Math.round(6 + 4.5 * merit)));
+    expect(await directions({ 'Nota 1': low, 'Nota 2': low })).toEqual({ 'Nota 1': '+', 'Nota 2': '+' });
+  });
+
+  test('P, C and D alone are refused until the settings say how they run', async () => {
+    const file = csvOf({ Grade: cells.words('F', 'P', 'C', 'D') });
+    await expect(rosterFromCsv(file)).rejects.toThrow('whether a D is a distinction');
+    const levelsUnder = async (grades) => (await rosterFromCsv(file, { grades })).roster.students.columns[0].levels;
+    expect(await levelsUnder('australian')).toEqual(['F', 'P', 'C', 'D']);
+    expect(await levelsUnder('a-to-f')).toEqual(['F', 'D', 'C']);
+  });
+
+  test('a bare average whose scale differs by campus is left out, though the group is the department', async () => {
+    const Campus = (_merit, _random, row) => (row % 2 ? 'North' : 'South');
+    const Average = (merit, _random, row) => cells.marks(row % 2 ? 50 : 100)(merit);
+    expect(await directions({ Department: cells.pick('Law', 'Arts'), Campus, Average, gpa })).toEqual({ gpa: '+' });
+  });
+
   const rare = (merit) => Math.max(0, Math.round(0.5 - 1.5 * merit));
   test.each([
     ['D or F Grades', rare, '-'],

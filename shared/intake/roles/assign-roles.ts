@@ -1,3 +1,4 @@
+import { InputRefused } from '../../errors.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { SIGNAL_KINDS } from '../../students.ts';
 import type { Table } from '../table.ts';
@@ -15,6 +16,7 @@ const METHODS_OF_ALL_FEATURES: Settings['method'][] = ['ehcfe', 'profiles', 'sup
 
 /** Decides what each column is for, and builds the roster. It does not refuse for want of signals. */
 export function assignRoles(table: Table, settings: Settings): Assigned {
+  if (!settings.grades) refuseDoubtfulGrades(table);
   const notices: string[] = [];
   const given = givenRoles(table, settings, notices);
   refuseContradictions(table, given);
@@ -28,6 +30,14 @@ export function assignRoles(table: Table, settings: Settings): Assigned {
     decisions: decisionsOf(settled),
     notices,
   };
+}
+
+function refuseDoubtfulGrades({ doubtfulGrades: [name] }: Table): void {
+  if (name === undefined) return;
+  throw new InputRefused(
+    `"${name}" has the grade P, and no A, B or HD, so it is not plain whether a D is a distinction. Set "grades".`,
+    'grades: australian # or a-to-f',
+  );
 }
 
 function settingsAsUsed({ idColumns }: Table, stated: Settings, { signals, features, ...roles }: Roles): Settings {

@@ -5,8 +5,6 @@ import { distinctValues } from './categories.ts';
 /** Counting distinct values stops past this, as no decision needs more. */
 export const MOST_CATEGORIES = 500;
 
-const MOST_COURSES = 40;
-
 /** Summaries that count rows or days, and so say nothing of the column that they came from. */
 const SUMMARIES_OF_ROWS = [
   'count',
@@ -82,9 +80,11 @@ export function looksLikeMarks({ column, distinct, lowest, highest, mean }: Evid
   return column.type === 'number' && distinct >= 8 && lowest >= 0 && highest <= 200 && mean >= 0.4 * highest;
 }
 
-/** Most students have none or few, and a few have many. */
-export const looksLikeCounts = ({ column, wholeNumbers, lowest, highest, mean }: Evidence): boolean =>
-  column.type === 'number' && wholeNumbers && lowest === 0 && highest <= MOST_COURSES && mean < 0.35 * highest;
+/** Many students have none, and few have more than two. */
+export function looksLikeCounts({ column: { type, values }, wholeNumbers, lowest, known, mean }: Evidence): boolean {
+  if (type !== 'number' || !wholeNumbers || lowest !== 0 || mean > 2) return false;
+  return values.reduce((zeros, value) => zeros + +(value === 0), 0) >= 0.3 * known;
+}
 
 /** Years, and terms or days written as digits: 2024, 20241, 202510, 20240901. */
 export function looksLikeTerms({ column, wholeNumbers, lowest, highest }: Evidence): boolean {

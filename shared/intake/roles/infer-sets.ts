@@ -27,8 +27,7 @@ export const inferCohort = (readings: Reading[]): string | null =>
 export const inferGroup = (readings: Reading[]): string | null =>
   best(readings, (reading) => {
     if (
-      !sortsStudents(reading) ||
-      !namesGroup(reading.words) ||
+      !isGrouping(reading) ||
       // `Collegejaar` is a year, and no college.
       (looksLikeTerms(reading) && hasConcept(reading.words, 'period')) ||
       (reading.yesOrNo && !/^\w$/.test(reading.column.levels?.[0] ?? ''))
@@ -62,6 +61,8 @@ export const namesGroup = (words: Word[]): boolean =>
       isNumeral(word) ||
       isConcept(word, ...GROUP_CONCEPTS, 'plain', 'identifier', 'name', 'degree', 'period', 'ongoing'),
   );
+
+export const isGrouping = (reading: Reading): boolean => sortsStudents(reading) && namesGroup(reading.words);
 
 function sortsStudents({ nature, hint, known, distinct, wholeNumbers }: Reading): boolean {
   const isFree = nature === null || nature === 'code' || nature === 'time';

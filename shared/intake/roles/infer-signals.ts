@@ -29,7 +29,7 @@ type Ruling = [1 | -1 | null, string];
 /**
  * Finds signals in rounds, from the surest evidence to the weakest. Each round is judged against the signals of earlier
  * rounds only, so the order of the columns cannot matter, and two doubtful columns cannot vouch for each other.
- * `sets` are the cohort and group columns.
+ * `sets` are the columns that sort students into cohorts and groups.
  */
 export function inferSignals(
   candidates: Reading[],

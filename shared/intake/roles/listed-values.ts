@@ -2,7 +2,7 @@
 import { SettingsRefused } from '../../errors.ts';
 import { nameKey } from '../../settings/names.ts';
 import type { Outcomes } from '../../students.ts';
-import { hasTelltales, stepOn } from '../../vocabulary/scale-words.ts';
+import { stepOn } from '../../vocabulary/scale-words.ts';
 import { SCALES } from '../../vocabulary/scales.ts';
 import type { Column } from '../table.ts';
 import { distinctValues, textOf } from './categories.ts';
@@ -39,7 +39,7 @@ function showValues(column: Column, values: number[]): string {
 /** The order of words that the reader left as text, as it does A and B until something says that they are grades. */
 export function knownOrderOf({ name, levels = [] }: Column): string[] {
   if (levels.length <= 1) return levels;
-  for (const scale of SCALES.filter((each) => hasTelltales(each, levels))) {
+  for (const scale of SCALES) {
     const stepOf = (level: string): number => stepOn(scale, level) ?? -1;
     const steps = new Set(levels.map(stepOf));
     if (!steps.has(-1) && steps.size === levels.length) return levels.toSorted((a, b) => stepOf(a) - stepOf(b));

@@ -11,6 +11,8 @@ import type { Reading } from './readings.ts';
 const CONTRADICTS = 0.25;
 const GROWS_WITH_SENIORITY = 0.7;
 const FEWEST_TO_JUDGE = 30;
+/** West Africa's runs from 1, the best, to 9. Any of them may have a 0 for no grade. */
+const LONGEST_DOWNWARD_SCALE = 9;
 const MOST_PERIODS = 20;
 /** Shorter German words, such as `tag` and `stand`, are also English ones. */
 const SHORTEST_TELLING_WORD = 6;
@@ -43,7 +45,9 @@ export function contradicted(hinted: Hinted[], rows: number): Map<string, string
 
 /** `absence-free weeks` is no count of absences. It takes two columns against one to show that. */
 function outvotedJudges(judges: Voter[], believed: Voter[], rows: number): Vote[] {
-  const voters = believed.filter(({ hint }) => !hint.reversible);
+  const voters = believed.filter((voter) =>
+    judges.length > 1 ? !voter.hint.reversible : voter === judges[0] || !mayRunDownwards(voter),
+  );
   const outvoted = sourcesOf(voters) < 3 ? [] : votesOn(judges, voters, rows).filter(isOutvoted);
   return judges.length === 1 || outvoted.length < judges.length ? outvoted : [];
 }
@@ -55,11 +59,14 @@ function disputed(voters: Voter[], rows: number): Vote[] {
   const obscure = outvoted.filter(({ reading, hint }) => hint.trust === 'usual' && reading.words.some(isForeign));
   if (obscure.length) return obscure;
   // Marks that all run downwards agree with each other, so their number settles nothing.
-  const mayAllBeWrong = outvoted.length > 0 && votes.every((vote) => isOutvoted(vote) || vote.hint.reversible);
+  const mayAllBeWrong = outvoted.length > 0 && votes.every((vote) => isOutvoted(vote) || mayRunDownwards(vote));
   return mayAllBeWrong
     ? votes.map((vote) => (isOutvoted(vote) ? vote : votesOn([vote], [vote, ...outvoted], rows)[0]))
     : outvoted;
 }
+
+const mayRunDownwards = ({ reading, hint }: Voter): boolean =>
+  !!hint.reversible || reading.highest <= LONGEST_DOWNWARD_SCALE;
 
 const sourcesOf = (voters: Voter[]): number =>
   new Set(voters.map(({ reading: { column } }) => column.derived?.from ?? column.name)).size;
@@ -72,7 +79,7 @@ function votesOn(judged: Voter[], voters: Voter[], rows: number): Vote[] {
   return judged.map((voter) => ({ ...voter, r: consensus.agreement(voter.reading, voter.hint.direction) }));
 }
 
-/** Why each column of marks is left out that is out of 20 in one faculty and out of 100 in another. */
+/** Why each column of marks is left out that is out of 20 in one faculty and out of 100 in another. `sets` sort the students. */
 export function onSeveralScales(hinted: Hinted[], sets: Column[]): Map<string, string> {
   const marks = hinted.filter(
     ({ reading, hint }) => hint && reading.column.type === 'number' && namesMarks(reading.words),

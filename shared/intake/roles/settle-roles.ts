@@ -5,7 +5,7 @@ import { varies } from './evidence.ts';
 import { inputsNamedIn } from './given-roles.ts';
 import { inferOutcome } from './infer-outcome.ts';
 import { inferRatios } from './infer-ratios.ts';
-import { inferCohort, inferGroup, inferRatings } from './infer-sets.ts';
+import { inferCohort, inferGroup, inferRatings, isGrouping } from './infer-sets.ts';
 import { type InferredSignals, inferSignals } from './infer-signals.ts';
 import type { Nature, Reading } from './readings.ts';
 import { reservations } from './reserved.ts';
@@ -33,7 +33,9 @@ export function settleRoles(
   const statedRatios = given.ratios ?? (given.signals?.length === 0 ? [] : implied.ratios);
   const ratios = (statedRatios ?? inferRatios(free)).filter((ratio) => ratio.every(isFree));
   const statedSignals = given.signals ?? implied.signals;
-  const sets = table.columns.filter(({ name }) => name === setAside.cohort || name === setAside.group);
+  const sets = readings
+    .filter((each) => [setAside.cohort, setAside.group].includes(each.column.name) || isGrouping(each))
+    .map(({ column }) => column);
   const inferred = statedSignals ? null : inferSignals(free, ratios, readings, sets, table.rows);
   const signals = (statedSignals ?? inferred?.signals ?? []).filter(({ column }) => isFree(column));
 

@@ -5,6 +5,7 @@ import type { Source } from '../../settings/blocks/sources.ts';
 import { findNamed, nearestName } from '../../settings/names.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { stepOn } from '../../vocabulary/scale-words.ts';
+import { AUSTRALIAN_GRADES } from '../../vocabulary/scales.ts';
 import type { Cells } from '../files/cells.ts';
 import {
   isAttendanceHeader,
@@ -12,7 +13,7 @@ import {
   isCodeHeader,
   isDurationHeader,
   isGradeHeader,
-  isTallyHeader,
+  quantityOf,
 } from '../header-words.ts';
 import type { Column } from '../table.ts';
 import { isMissingNumber, NO_VALUE_CODES } from '../values/missing.ts';
@@ -47,6 +48,8 @@ export class Frame {
   source: Source;
   /** The rows still in use, ascending. */
   rows: Int32Array;
+  /** The columns whose grades are Australian, and those whose grades could be. */
+  readonly australian = { sure: new Set<string>(), possible: new Set<string>() };
   private readonly typed = new Map<string, FrameColumn>();
   private readonly markers = new Map<string, number>();
   private marks?: Set<DecimalMark>;
@@ -168,7 +171,8 @@ export class Frame {
       isGrade: isGradeHeader(name) || direction !== undefined || !!this.stack.format?.achievement?.test(name),
       isAttendance: isAttendanceHeader(name),
       isBounded: !keepsText && isBoundedHeader(name),
-      isTally: !keepsText && isTallyHeader(name),
+      quantity: keepsText ? undefined : quantityOf(name),
+      grades: this.settings.grades,
       isDuration: !keepsText && isDurationHeader(name),
       decimal: this.source.decimal,
       dates: this.source.dates,
@@ -178,6 +182,8 @@ export class Frame {
     const matters = !keepsText && !this.isIgnored(name) && !isCodeHeader(name);
     if (matters && column.doubt?.about !== 'dates') this.refuseDoubt(column);
     if (matters && column.type !== 'text' && !this.markers.has(name)) this.noteUnread(column, cells);
+    if (matters && column.order?.scale === AUSTRALIAN_GRADES) this.australian.sure.add(name);
+    if (matters && column.mayBeAustralian) this.australian.possible.add(name);
     return column;
   }
 

@@ -5,7 +5,7 @@ import { overLimit, quoted } from '../wording.ts';
 import { alignColumn } from './columns.ts';
 import type { Frame } from './frame.ts';
 import { accountsOf, type Fused } from './fuse.ts';
-import { holdsIds, likelyOwner } from './hidden-ids.ts';
+import { holdsIds, likelyOwner, refuseUnfilledIds, unfilledCandidates } from './hidden-ids.ts';
 import { formatRoles } from './implied.ts';
 import { keysOf } from './keys.ts';
 import { refuseMixedScales } from './mixed-scales.ts';
@@ -16,6 +16,7 @@ import { starterSettings } from './starter.ts';
 /** One table with no id. */
 export function numberRows(frame: Frame, settings: Settings): Fused {
   const { shape = 'table', summaries, pivot } = frame.source;
+  if (settings.id === undefined) for (const name of unfilledCandidates(frame)) refuseUnfilledIds(frame, name);
   const owner = settings.id === undefined ? likelyOwner(frame) : undefined;
   if (shape !== 'table' || summaries || pivot || owner) {
     throw new InputRefused(

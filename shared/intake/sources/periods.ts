@@ -9,7 +9,7 @@ export interface Span {
 }
 
 /** From 1980 to 2099. Smaller numbers count the days of a course, and every term has the same ones. */
-export const DATES: Span = { first: 3652, last: 47_481 };
+const DATES: Span = { first: 3652, last: 47_481 };
 
 const contains = (outer: Span, inner: Span): boolean => outer.first <= inner.first && inner.last <= outer.last;
 
@@ -21,10 +21,13 @@ export function periodsOf(spans: Span[]): Periods {
 }
 
 /** Makes a span the shortest of the periods that it lies within, if there is one. */
-export function widenToPeriod(span: Span, periods: Periods = []): void {
-  const [shortest] = periods
-    .map(([from, to]) => ({ first: Date.parse(from) / DAY_MS, last: Date.parse(to) / DAY_MS }))
-    .filter((period) => span.first <= span.last && contains(period, span))
-    .sort((a, b) => a.last - a.first - (b.last - b.first));
+export function widenToPeriod(span: Span, periods?: Periods): void {
+  const [shortest] = periodsAround(span, periods).sort((a, b) => a.last - a.first - (b.last - b.first));
   Object.assign(span, shortest);
+}
+
+export function periodsAround(span: Span, periods: Periods = []): Span[] {
+  return periods
+    .map(([from, to]) => ({ first: Date.parse(from) / DAY_MS, last: Date.parse(to) / DAY_MS }))
+    .filter((period) => span.first <= span.last && contains(period, span));
 }

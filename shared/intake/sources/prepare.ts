@@ -68,7 +68,7 @@ function dropRowsWithoutId(frame: Frame, id: string[]): void {
   const { owners } = keysOf(frame, id);
   const lacking = frame.rows.filter((row) => owners[row] < 0);
   if (!lacking.length) return;
-  for (const name of id) refuseUnfilledIds(frame, name, keysOf(frame, [name]));
+  for (const name of id) refuseUnfilledIds(frame, name);
   const columns = listed(id.map(quoted));
   if (lacking.length === frame.rows.length)
     throw new InputRefused(`${frame.title}: no row has ${columns} filled in. Name another "id".`);

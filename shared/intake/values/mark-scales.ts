@@ -1,11 +1,19 @@
 // Marks that are out of one total for some students, and out of another for the rest.
-import { hasConcept, type Word } from '../../vocabulary/words.ts';
+import { hasConcept, isConcept, isNumeral, type Word } from '../../vocabulary/words.ts';
 
-/** The tops of the short scales in use: shares of 1, grade points, and marks out of 7, 10, 20 and 30. */
-const TOPS = [1, 5, 7, 10, 20, 30];
+/** The tops of the short scales in use: shares of 1, grade points, and marks out of 7 to 50. */
+const TOPS = [1, 5, 7, 10, 20, 30, 50];
 const FEWEST_TO_SHOW_A_SCALE = 15;
 
-export const namesMarks = (words: Word[]): boolean => hasConcept(words, 'grade', 'points', 'attendance');
+/** Also a bare `Average` or `Final exam`, but not `Exams sat`. */
+export function namesMarks(words: Word[]): boolean {
+  const isBare = (word: Word) =>
+    isNumeral(word) || isConcept(word, 'average', 'assessment', 'result', 'subject', 'plain', 'qualifier', 'period');
+  return (
+    hasConcept(words, 'grade', 'points', 'attendance') ||
+    (hasConcept(words, 'average', 'assessment', 'result', 'subject') && words.every(isBare))
+  );
+}
 
 /**
  * Two sets of rows, where the marks of the first fill a scale that is too short to hold even the second's mean.

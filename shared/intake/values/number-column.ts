@@ -4,9 +4,6 @@ import { isMissingNumber, NO_VALUE_CODES } from './missing.ts';
 import { type DecimalMark, FORM, type NumberReading, readNumber } from './numbers.ts';
 import type { Reading } from './type-column.ts';
 
-/** Beside nothing higher, a −1 is a yes, or a step on a scale. */
-const HIGHEST_BESIDE_MINUS_ONE = 2;
-
 export interface NumberSurvey {
   values: Float64Array;
   forms: Uint8Array;
@@ -53,11 +50,11 @@ export function surveyNumbers(
   return { values, forms, rowsOfForm, unit: largest.percent >= 0 ? '%' : undefined, mixesShares };
 }
 
-/** Makes a 999 or a −1 missing where every other value lies from 0 to `highest`. */
-export function dropNoValueCodes(values: Float64Array, highest: number): void {
+/** Makes a 999 or a −1 missing where every other value lies from 0 to `highest`, unless that −1 could be meant. */
+export function dropNoValueCodes(values: Float64Array, highest: number, mayBeMinusOne: boolean): void {
   const isOutside = (value: number): boolean => value < 0 || value > highest;
-  if (values.some((value) => isOutside(value) && !NO_VALUE_CODES.includes(value))) return;
-  if (values.includes(-1) && !values.some((value) => value > HIGHEST_BESIDE_MINUS_ONE && value <= highest)) return;
+  const isCode = (value: number): boolean => NO_VALUE_CODES.includes(value) && !(value === -1 && mayBeMinusOne);
+  if (values.some((value) => isOutside(value) && !isCode(value))) return;
   for (let entry = 0; entry < values.length; entry++) if (isOutside(values[entry])) values[entry] = Number.NaN;
 }
 

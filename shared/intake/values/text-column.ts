@@ -1,7 +1,8 @@
 // A column of words: one level for each spelling that differs in more than case, spacing or accents.
 import { LIMITS } from '../../limits.ts';
-import { fold, hasTelltales, stepOn } from '../../vocabulary/scale-words.ts';
-import { SCALES, type Scale } from '../../vocabulary/scales.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { fold, stepOn } from '../../vocabulary/scale-words.ts';
+import { AUSTRALIAN_GRADES, SCALES, type Scale } from '../../vocabulary/scales.ts';
 import type { Cells } from '../files/cells.ts';
 import { compareText } from '../wording.ts';
 import { isMissing } from './missing.ts';
@@ -22,6 +23,7 @@ interface Level {
 export interface WordHints {
   /** Whether A, B and C are grades here, and not sections. */
   isGrade: boolean;
+  grades?: Settings['grades'];
   /** Whether P and A are present and absent here. */
   isAttendance?: boolean;
   /** The settings list this column's values, so none may be dropped or merged. */
@@ -50,12 +52,23 @@ export function readWords(cells: Cells, weights: Int32Array, hints: WordHints): 
   const byKey = new Map<string, Level>();
   const levelOf = Array.from(spellings.keys(), (text, spelling) => merge(byKey, fold(text), text, rows[spelling]));
   const levels = [...byKey.values()];
-  const scale = levels.length <= MOST_SCALE_WORDS ? SCALES.find((each) => fits(each, levels, hints)) : undefined;
+  const isShort = levels.length <= MOST_SCALE_WORDS;
+  const australian = isShort ? asAustralian(levels, hints) : 'no';
+  const scale =
+    australian === 'yes' ? AUSTRALIAN_GRADES : isShort ? SCALES.find((each) => fits(each, levels, hints)) : undefined;
   const reading = scale ? rank(levels, scale) : sortLevels(levels);
   for (let entry = 0; entry < values.length; entry++) {
     if (!Number.isNaN(values[entry])) values[entry] = levelOf[values[entry]].code;
   }
-  return { ...reading, values };
+  return { ...reading, values, ...(australian === 'maybe' && { mayBeAustralian: true }) };
+}
+
+/** An HD shows the Australian scale. P, C and D alone could also be weak students' grades, with one course ungraded. */
+function asAustralian(levels: Level[], hints: WordHints): 'yes' | 'maybe' | 'no' {
+  if (hints.grades === 'a-to-f' || !fits(AUSTRALIAN_GRADES, levels, hints)) return 'no';
+  const has = (word: RegExp): boolean => levels.some(({ text }) => word.test(fold(text)));
+  if (hints.grades || has(/^(?:hd|di|dn|high distinction|credit)$/)) return 'yes';
+  return has(/^p$/) && has(/^[cd]$/) && !has(/^[ab][-+]?$/) ? 'maybe' : 'no';
 }
 
 function merge<Key>(levels: Map<Key, Level>, key: Key, spelling: string, rows: number): Level {
@@ -84,7 +97,6 @@ function fits(scale: Scale, levels: Level[], { isGrade, isAttendance = false, ke
   if (strays > (distinctSteps > 1 ? Math.max(MOST_STRAYS * rowsIn(levels), +(rowsIn(levels) >= 10)) : 0)) return false;
   if (rowsIn(ranked) <= rowsIn(levels) / 2) return false;
   const words = ranked.map(({ text }) => fold(text));
-  if (!hasTelltales(scale, words)) return false;
   if (scale.kind === 'letters') return isGrade || (words.some((word) => /[-+]/.test(word)) && words.includes('c'));
   // A lone letter is more often a code: F for female, N and S for north and south.
   const letters = words

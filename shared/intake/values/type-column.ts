@@ -26,6 +26,8 @@ export interface Reading extends Omit<Column, 'name'> {
   /** For `ordered`: the step of the scale that each level is. */
   order?: { scale: Scale; steps: number[] };
   losesText?: boolean;
+  /** Read as grades from A to F, though they could be Australian. */
+  mayBeAustralian?: boolean;
   isFreeText?: boolean;
   /** The cells could be read in two ways, so they are kept as text. `entry` is one of them. */
   doubt?: { about: 'decimal' | 'dates' | 'percent'; entry: number };
@@ -38,8 +40,8 @@ interface Hints extends WordHints {
   isNumber?: boolean;
   /** The header names marks or attendance, where `17/20` is a share and a lone 999 is no value. */
   isBounded?: boolean;
-  /** The header names days since something, or a count of lapses, where −1 is no value and not the best one. */
-  isTally?: boolean;
+  /** A −1 is no value in days `elapsed`, nor in a `tally` of lapses. In a `change` it is one. */
+  quantity?: 'elapsed' | 'tally' | 'change';
   /** The header names a length of time. */
   isDuration?: boolean;
   dates?: DateOrder;
@@ -59,10 +61,16 @@ export function typeColumn(cells: Cells, hints: Hints): Reading {
   if (typed && 'about' in typed) return { ...readWords(cells, weights, hints), doubt: typed };
   const reading = typed ?? readWords(cells, weights, hints);
   if (survey && !hasNumbers && !reading.levels?.length) return settleNumbers(survey, undefined);
-  if (reading.type === 'number' && (hints.isBounded || hints.isTally))
-    dropNoValueCodes(reading.values, hints.isBounded ? HIGHEST_BOUND : Number.POSITIVE_INFINITY);
+  if (reading.type === 'number') dropCodes(reading.values, hints);
   const mayLoseText = reading.type === 'number' || reading.type === 'date' || reading.losesText;
   return mayLoseText ? { ...reading, written: writtenOf(cells, reading, hints.keepsText) } : reading;
+}
+
+function dropCodes(values: Float64Array, { isBounded, quantity }: Hints): void {
+  if (!isBounded && !quantity) return;
+  // Beside nothing but 0, a −1 is a yes.
+  const mayBeMinusOne = quantity === 'change' || (quantity !== 'elapsed' && !values.some((value) => value > 0));
+  dropNoValueCodes(values, isBounded ? HIGHEST_BOUND : Number.POSITIVE_INFINITY, mayBeMinusOne);
 }
 
 type Doubt = NonNullable<Reading['doubt']>;
