@@ -4,10 +4,11 @@ import { compareText } from '../wording.ts';
 import { Consensus } from './consensus.ts';
 import { varies } from './evidence.ts';
 import type { Hint } from './hint.ts';
-import { contradicted, growingWithSeniority, isGerman, onSeveralScales } from './objections.ts';
+import { growingWithSeniority, isGerman, onSeveralScales } from './objections.ts';
 import { toneOf } from './read-hint.ts';
 import type { Reading } from './readings.ts';
 import type { DirectedColumn } from './roles.ts';
+import { contradicted } from './votes.ts';
 
 /** Correlations with the signals found so far: to confirm a hint, to turn a scale round, and to stand in for a header. */
 const CONFIRMS = 0.15;

@@ -24,6 +24,12 @@ export interface Reading extends Evidence {
   confidential: boolean;
 }
 
+/** A column's hint, as the other columns' headers leave it. */
+export interface Hinted {
+  reading: Reading;
+  hint: Hint | null;
+}
+
 export const GROUP_CONCEPTS: Concept[] = ['department', 'faculty', 'programme', 'campus', 'section'];
 /** No count or mark is this large for every student. Phone numbers and timestamps are. */
 const SMALLEST_SERIAL_NUMBER = 1e7;

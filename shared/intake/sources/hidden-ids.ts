@@ -48,6 +48,7 @@ export function holdsIds(frame: Frame, name: string): boolean {
   const isUnknown = words.every((word) => !word.concepts.length || isConcept(word, 'identifier', 'plain', 'count'));
   // A header that is a code itself may be the first student's id, which no notice may quote.
   if (!(namesNumber || isUnknown) || isCode(name)) return false;
+  if (!isCode(frame.cells(name).textAt(frame.rows[0]))) return false;
   const { names } = keysOf(frame, [name]);
   return (
     names.length >= FEWEST_IDS &&
@@ -61,11 +62,11 @@ export function holdsIds(frame: Frame, name: string): boolean {
 /** A name or unfamiliar id that repeats once for each course, term or event. */
 export function likelyOwner(frame: Frame): string | undefined {
   const items = itemColumns(frame);
+  if (!items.length) return undefined;
   const isOwner = (name: string): boolean =>
     items.some((item) => item !== name) &&
     keysOf(frame, [name]).names.length <= frame.rows.length / 2 &&
     new Set(hashRows(frame, [name, ...items])).size >= (1 - MOST_RETAKES) * frame.rows.length;
-  if (!items.length) return undefined;
   const others = frame.names.filter((name) => !items.includes(name) && !isActionHeader(name));
   // An "Exam number" may be the candidate's.
   const codes = [...others, ...items.filter(isTaskHeader)];
