@@ -253,6 +253,20 @@ describe('several files', () => {
     expect((await refusalOf(files)).message).toMatch(/a\.csv.*b\.csv|b\.csv.*a\.csv/);
   });
 
+  test('among several files, ids are checked against those of all the others', async () => {
+    const files = {
+      'a.csv': csv('id,gpa', 's1,3', 's2,2', 's3,1', 's4,1'),
+      'b.csv': csv('id,logins', 's3,3', 's4,2', 's5,1'),
+    };
+    const withThird = (...ids) => ({ ...files, 'c.csv': csv('id,absences', ...ids.map((id) => `${id},1`)) });
+    expect((await read(withThird('s5', 's6'))).ids).toEqual(['s1', 's2', 's3', 's4', 's5', 's6']);
+    expect((await refusalOf(withThird('x1', 'x2'))).message).toContain('c.csv and a.csv and b.csv have no student');
+    expect(await refusalOf(withThird('S1', 's2'))).toMatchObject({
+      message: expect.stringContaining('c.csv and a.csv and b.csv write 1 id differently'),
+      detail: 'One is S1 and s1',
+    });
+  });
+
   test('the settings that a refusal prints can be used as they are', async () => {
     const files = { 'grades.csv': GRADES, 'courses.csv': csv('course,level', 'MATH,1', 'ART,2') };
     const table = await read(files, parse((await refusalOf(files)).detail));

@@ -5,6 +5,7 @@ import { LIMITS } from '../../limits.ts';
 import { range } from '../../numerics/arrays.ts';
 import { counted, listed } from '../../prose.ts';
 import { overLimit } from '../wording.ts';
+import { groupBy } from './frame.ts';
 import { LEAST_OVERLAP, withoutMark } from './identify.ts';
 import { KEY_JOINER } from './keys.ts';
 import type { Prepared } from './prepare.ts';
@@ -15,6 +16,13 @@ interface Enrolment {
   ids: string[];
   /** For each source and student, the index of their key there, or -1. */
   keysIn: Map<Prepared, Int32Array>;
+}
+
+interface Holders {
+  /** How many sources hold each id. */
+  counts: Map<string, number>;
+  /** The ids held that are loosely the same as this one. */
+  spellingsOf(id: string): string[];
 }
 
 const hasWholeId = ({ parts }: Prepared): boolean => parts.every(Boolean);
@@ -47,13 +55,9 @@ export function enrol(sources: Prepared[]): Enrolment {
       `No student is left in ${listed(sources.map(({ frame }) => frame.title))}. Check "id", "where", "unless" and "asOf".`,
     );
   }
+  const holders = countHolders(sources);
   for (const source of sources)
-    if (source !== bringing[0] && hasWholeId(source))
-      checkOverlap(
-        source,
-        sources.filter((other) => other !== source && !other.isOutcomes),
-        sources,
-      );
+    if (source !== bringing[0] && hasWholeId(source)) checkOverlap(source, holders, sources);
   const plain = [...written.keys()];
   return { ids: [...written.values()], keysIn: new Map(sources.map((source) => [source, match(source, plain)])) };
 }
@@ -71,29 +75,48 @@ function match(source: Prepared, ids: string[]): Int32Array {
 /** What a spreadsheet, or another system, does to an id. */
 const loosely = (id: string): string => id.toLowerCase().replace(/(?<=^|\0)0+(?=.)|\.0+$/g, '');
 
+/** The ids that a source vouches for, when another is checked. */
+function idsHeld(source: Prepared): Set<string> {
+  return new Set(hasWholeId(source) && !source.isOutcomes ? [...idsOf(source), ...source.leftOut] : []);
+}
+
+/** Counted once for all sources, so that checking one against the rest takes only as long as its own ids. */
+function countHolders(sources: Prepared[]): Holders {
+  const counts = new Map<string, number>();
+  for (const source of sources) for (const id of idsHeld(source)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  let spellings: Map<string, string[]> | undefined;
+  const spellingsOf = (id: string): string[] => {
+    spellings ??= groupBy(counts.keys(), loosely);
+    return spellings.get(loosely(id)) ?? [];
+  };
+  return { counts, spellingsOf };
+}
+
 /** A join that mostly fails would make every student look absent from one file, and so at risk. */
-function checkOverlap(source: Prepared, others: Prepared[], all: Prepared[]): void {
-  const rest = others.filter(hasWholeId);
-  const known = new Set(rest.flatMap((other) => [...idsOf(other), ...other.leftOut]));
+function checkOverlap(source: Prepared, { counts, spellingsOf }: Holders, all: Prepared[]): void {
+  const held = idsHeld(source);
+  const isKnown = (id: string): boolean => (counts.get(id) ?? 0) > +held.has(id);
+  const known = counts.size - [...held].filter((id) => !isKnown(id)).length;
   const own = new Set(idsOf(source));
-  const strangers = [...own].filter((id) => !known.has(id));
-  if (!strangers.length || !known.size) return;
-  const files = `${source.frame.title} and ${listed(rest.map(({ frame }) => frame.title))}`;
-  const unmatched = new Map([...known].filter((id) => !own.has(id)).map((id) => [loosely(id), id]));
-  const lookalikes = strangers.filter((id) => unmatched.has(loosely(id)));
+  const strangers = [...own].filter((id) => !isKnown(id));
+  if (!strangers.length || !known) return;
+  const rest = all.filter((other) => other !== source && !other.isOutcomes && hasWholeId(other));
+  const files = (): string => `${source.frame.title} and ${listed(rest.map(({ frame }) => frame.title))}`;
+  const isUnmatched = (id: string): boolean => isKnown(id) && !own.has(id);
+  const lookalikes = strangers.filter((id) => spellingsOf(id).some(isUnmatched));
   if (lookalikes.length) {
     throw new InputRefused(
-      `${files} write ${counted(lookalikes.length, 'id')} differently, in leading zeros or capitals. Export the ids as text, the same way in each file.`,
-      `One is ${lookalikes[0]} and ${unmatched.get(loosely(lookalikes[0]))}`.replaceAll(KEY_JOINER, '|'),
+      `${files()} write ${counted(lookalikes.length, 'id')} differently, in leading zeros or capitals. Export the ids as text, the same way in each file.`,
+      `One is ${lookalikes[0]} and ${spellingsOf(lookalikes[0]).findLast(isUnmatched)}`.replaceAll(KEY_JOINER, '|'),
     );
   }
   const shared = own.size - strangers.length;
   const isDeclared = source.frame.stack.pattern !== undefined;
   const sharesColumns = (other: Prepared) =>
     source.frame.names.filter((name) => other.frame.find(name)).length > source.frame.names.length / 2;
-  if (shared >= LEAST_OVERLAP * Math.min(own.size, known.size) || (isDeclared && (shared || rest.some(sharesColumns))))
+  if (shared >= LEAST_OVERLAP * Math.min(own.size, known) || (isDeclared && (shared || rest.some(sharesColumns))))
     return;
-  const fault = `${files} have ${shared ? `only ${counted(shared, 'student')}` : 'no student'} in common`;
+  const fault = `${files()} have ${shared ? `only ${counted(shared, 'student')}` : 'no student'} in common`;
   if (source.isOutcomes) source.frame.notices.push(`${fault}.`);
   else {
     throw new InputRefused(
