@@ -1,39 +1,38 @@
+import { dot } from '../../numerics/arrays.ts';
+import { sum } from '../../numerics/statistics.ts';
 import type { Passes } from './passes.ts';
 import type { Term } from './term.ts';
-import { sumByPriors } from './weights.ts';
 
 /** What a blank means is shrunk as if this many average students had it too. */
 const SHRINKAGE = 5;
+/** A lower standing is what rounding leaves of a difference of two sums. */
+const LEAST_STANDING = 1e-9;
 
 /**
- * Gives each measure's blanks a height. `evidence` is each student's, and `whole` is a column to work in.
+ * Gives each measure's blanks a height. `evidence` is each student's, and `standings` is a column to work in.
  *
  * A blank stands where the students who have it stand on their other measures. So a mark that is missing because
  * nothing was handed in counts as a bad one, and a test that all sorts of students skip counts for nothing. It never
  * counts in a student's favour, nor as worse than the worst value.
  */
-export function fillBlanks(terms: Term[], passes: Passes, evidence: Float64Array, whole: Float64Array): void {
-  if (terms.every(({ blankRows }) => blankRows.length === 0)) return;
-  sumByPriors(terms, passes, whole);
-  for (const { blankRows, curve, heights } of terms) {
+export function fillBlanks(terms: Term[], passes: Passes, evidence: Float64Array, standings: Float64Array): void {
+  const gapped = terms.filter(({ index }) => passes.hasBlanks(index));
+  if (gapped.length === 0) return;
+  standings.fill(0);
+  for (const { index, prior } of terms) passes.addScaled(index, prior, standings);
+  divideByEvidence(standings, evidence);
+  const [students, total] = [sum(passes.counts), dot(passes.counts, standings)];
+  for (const { index, curve } of gapped) {
+    // The blanks are everyone less the rest, who may be far fewer.
+    const filled = passes.tallyFilled(index, standings);
+    const standing = (total - filled[1]) / (students - filled[0] + SHRINKAGE);
+    if (standing < LEAST_STANDING) continue;
     const blank = curve.length - 1;
-    const worst = Math.max(curve[0], curve[blank - 1]);
-    curve[blank] = Math.max(0, Math.min(meanStanding(blankRows, whole, evidence, passes.counts), worst));
-    setAt(blankRows, curve[blank], heights);
+    curve[blank] = Math.max(0, Math.min(standing, Math.max(curve[0], curve[blank - 1])));
+    passes.raiseBlanks(index, curve[blank]);
   }
 }
 
-function meanStanding(rows: Int32Array, whole: Float64Array, evidence: Float64Array, counts: Float64Array): number {
-  let standing = 0;
-  let students = SHRINKAGE;
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i];
-    if (evidence[row] > 0) standing += (counts[row] * whole[row]) / evidence[row];
-    students += counts[row];
-  }
-  return standing / students;
-}
-
-function setAt(rows: Int32Array, value: number, values: Float64Array): void {
-  for (let i = 0; i < rows.length; i++) values[rows[i]] = value;
+function divideByEvidence(sums: Float64Array, evidence: Float64Array): void {
+  for (let i = 0; i < sums.length; i++) sums[i] = evidence[i] > 0 ? sums[i] / evidence[i] : 0;
 }

@@ -17,7 +17,7 @@ const [shares, distances] = [new Float64Array(MOST_KNOTS), new Float64Array(MOST
  * real gaps, to one of its standardised rank, which withstands skew. Heights move one way only, so a better value is
  * never riskier. A blank stays at 0 for now.
  */
-export function fitCurve({ index, measure, knots, curve, heights }: Term, passes: Passes): void {
+export function fitCurve({ index, measure, knots, curve }: Term, passes: Passes): void {
   const count = knots.length;
   shareStudents(passes.tallyKnots(index), count);
   setMiddleRanks(curve, count);
@@ -28,7 +28,7 @@ export function fitCurve({ index, measure, knots, curve, heights }: Term, passes
   standardise(curve, count);
   orient(curve, count, measure.direction);
   curve[count] = 0;
-  passes.addHeights(index, curve, heights.fill(0));
+  passes.setHeights(index, curve);
 }
 
 /** A student between two knots is shared between them, which makes the curve a smooth function of the data. */

@@ -3,24 +3,31 @@ import { fitCurve } from './curve.ts';
 import { correctGroups } from './groups.ts';
 import type { Grid, Placed } from './measures.ts';
 import { Passes } from './passes.ts';
-import type { Rule } from './rule.ts';
+import { blankOf, type Rule } from './rule.ts';
 import { Term } from './term.ts';
-import { rankMeasures } from './weights.ts';
+import { type Kind, rankMeasures } from './weights.ts';
 
 /** Fits a rule to some students, again and again. Each fit writes over the last. */
 export class RuleFit {
   readonly passes: Passes;
   readonly terms: Term[];
   base = Number.NaN;
-  /** The students' standings, less `base`. With it, they have a mean of 0 and a standard deviation of 1. */
+  shift = Number.NaN;
+  /** The students' standings, less `shift`. With it, they have a mean of 0 and a standard deviation of 1. */
   readonly sums: Float64Array;
+  readonly #kinds: Kind[];
   readonly #spare: Float64Array;
   readonly #evidence: Float64Array;
 
   constructor(grid: Grid, placed: Placed) {
-    this.passes = new Passes(grid, placed, grid.measures.length + 2);
-    const [sums, spare, ...heights] = this.passes.columns;
-    this.terms = heights.map((column, m) => new Term(grid, m, this.passes.blankRows(m), column));
+    const names = [...new Set(grid.measures.map(({ kind }) => kind))];
+    this.passes = new Passes(grid, placed, { columns: names.length + 2, keepsHeights: true });
+    const [sums, spare, ...ofKinds] = this.passes.columns;
+    this.terms = grid.measures.map((_, m) => new Term(grid, m));
+    this.#kinds = names.map((name, k) => ({
+      terms: this.terms.filter(({ measure }) => measure.kind === name),
+      sums: ofKinds[k],
+    }));
     this.sums = sums;
     this.#spare = spare;
     this.#evidence = placed.evidence;
@@ -29,10 +36,11 @@ export class RuleFit {
   /** Takes each student as often as `passes.counts` says. */
   refit(): void {
     const { passes, terms, sums } = this;
+    passes.recount();
     for (const term of terms) fitCurve(term, passes);
     correctGroups(terms, passes);
     fillBlanks(terms, passes, this.#evidence, sums);
-    rankMeasures(terms, passes, sums, this.#spare);
+    rankMeasures(this.#kinds, passes, this.#spare, sums);
     this.#standardise();
   }
 
@@ -46,16 +54,17 @@ export class RuleFit {
 
   #standardise(): void {
     const { passes, terms, sums } = this;
-    const weighted = this.#spare.fill(0);
-    for (const { heights, weight } of terms) passes.addScaled(heights, weight, weighted);
-    const { centre, spread } = passes.momentsOf(weighted);
+    const { centre, spread } = passes.momentsOf(sums);
     const unit = spread > 0 ? 1 / spread : 0;
-    passes.addScaled(weighted, unit, sums.fill(0));
-    this.base = 0 - centre * unit;
+    scale(sums, unit);
+    this.shift = 0 - centre * unit;
+    this.base = this.shift;
     for (const term of terms) {
       term.weight *= unit;
       scale(term.curve, term.weight);
       scale(term.byGroup, term.weight);
+      // The sums took each height less that of a blank.
+      this.base -= blankOf(term.curve);
     }
   }
 }

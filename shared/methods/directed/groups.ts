@@ -1,4 +1,5 @@
 // Groups can differ in scale: one module sets six assessments and another sets one.
+import { weightedMedian } from '../../numerics/weighted-median.ts';
 import type { Passes } from './passes.ts';
 import { ramp } from './ramp.ts';
 import type { Term } from './term.ts';
@@ -17,11 +18,12 @@ const ORDINARY_DIFFERENCE = 0.15;
 export function correctGroups(terms: Term[], passes: Passes): void {
   const groups = terms.at(0)?.means.length ?? 0;
   if (groups < 2) return;
-  for (const term of terms) summariseGroups(term, passes.tallyGroups(term.index, term.heights));
-  for (let group = 0; group < groups; group++) setDepartures(terms, group, standingOf(group, terms));
+  for (const term of terms) summariseGroups(term, passes.tallyGroups(term.index));
+  const standings = standingsOf(terms, groups);
   for (const term of terms) {
+    setDepartures(term, standings);
     term.useCorrections(term.measure.kind !== 'ratio' && term.knots.length > 2 && weighDepartures(term));
-    passes.addByGroup(term.index, term.byGroup, term.heights);
+    passes.correctHeights(term.index, term.byGroup);
   }
 }
 
@@ -33,23 +35,25 @@ function summariseGroups({ knots, sizes, means }: Term, tally: Float64Array): vo
   }
 }
 
-/** The median of a group's means, in which each measure votes as often as its kind weighs. */
-function standingOf(group: number, terms: Term[]): number {
-  const voters = terms.filter(({ means }) => !Number.isNaN(means[group]));
-  voters.sort((a, b) => a.means[group] - b.means[group]);
-  let left = voters.reduce((votes, { prior }) => votes + prior, 0) / 2;
-  for (let at = 0; at < voters.length; at++) {
-    left -= voters[at].prior;
-    if (left <= 0) return (voters[at].means[group] + voters[left < 0 ? at : at + 1].means[group]) / 2;
-  }
-  return Number.NaN;
+/** The median of each group's means, in which each measure votes as often as its kind weighs. */
+function standingsOf(terms: Term[], groups: number): Float64Array {
+  const [means, votes] = [new Float64Array(terms.length), new Float64Array(terms.length)];
+  return new Float64Array(groups).map((_, group) => {
+    let voters = 0;
+    for (const term of terms) {
+      means[voters] = term.means[group];
+      votes[voters] = term.prior;
+      if (!Number.isNaN(means[voters])) voters++;
+    }
+    return weightedMedian(means, votes, voters);
+  });
 }
 
-function setDepartures(terms: Term[], group: number, standing: number): void {
-  for (const { means, corrections } of terms) {
-    const mean = means[group];
+function setDepartures({ means, corrections }: Term, standings: Float64Array): void {
+  for (let g = 0; g < means.length; g++) {
+    const mean = means[g];
     // The middle one of three: a correction may close a gap between groups, but never opens one.
-    corrections[group] = Math.max(Math.min(0, mean), Math.min(Math.max(0, mean), mean - standing)) || 0;
+    corrections[g] = Math.max(Math.min(0, mean), Math.min(Math.max(0, mean), mean - standings[g])) || 0;
   }
 }
 

@@ -29,7 +29,7 @@ export function refitter(composite: Composite, cut: number, students: Students, 
   const values = new Float64Array(full.length);
   const refit = (): Float64Array => {
     fit.refit();
-    return flatten(grid, fit, findCut(fit, fit.sums, counts, fit.base).score, values);
+    return flatten(grid, fit, findCut(fit, fit.sums, counts, fit.shift).score, values);
   };
 
   const standsFor = scored.length / rows.length;

@@ -7,7 +7,7 @@ import { type Composite, placeStudents } from './composite.ts';
 import { takePlaced } from './measures.ts';
 import { Passes } from './passes.ts';
 import { flatten } from './refits.ts';
-import { scoreOf, standingsOf } from './rule.ts';
+import { blankOf, scoreOf, standingsOf } from './rule.ts';
 
 /**
  * Labels these students with any refit. A refit can move a standing only so far, so the students are kept in order of
@@ -25,7 +25,7 @@ export function relabeller(composite: Composite, cut: number, students: Students
   const distances = take(unsorted, order);
   const sorted = takePlaced(placed, order);
   const { groups, scored } = sorted;
-  const passes = new Passes(grid, sorted, 2);
+  const passes = new Passes(grid, sorted, { columns: 2, keepsHeights: false });
   const [own, moved] = passes.columns;
 
   // A group's offset is the sum over all measures, but a student's blanks take no part in it: this takes theirs back.
@@ -41,7 +41,14 @@ export function relabeller(composite: Composite, cut: number, students: Students
   const score = new Float64Array(students.count);
 
   const moveNearest = (count: number): void => {
-    startAt(own, groups, groupOffsets, moved, count);
+    const ofBlanks = curves.reduce((sum, curve) => sum + blankOf(curve), 0);
+    startAt(
+      own,
+      groups,
+      groupOffsets.map((offset) => offset + ofBlanks),
+      moved,
+      count,
+    );
     for (let m = 0; m < curves.length; m++) passes.addHeights(m, curves[m], moved, count);
   };
   let isScored = false;

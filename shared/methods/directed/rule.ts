@@ -1,5 +1,6 @@
 // The fitted part of the score. A standing is `base` plus one contribution for each measure.
 import * as z from 'zod';
+import { addTo } from '../../numerics/arrays.ts';
 import type { Grid, Placed } from './measures.ts';
 import { Passes } from './passes.ts';
 
@@ -22,15 +23,20 @@ export interface Curves {
   terms: { curve: ArrayLike<number>; byGroup: ArrayLike<number> }[];
 }
 
+export const blankOf = (curve: ArrayLike<number>): number => curve[curve.length - 1];
+
 /** Adds one measure's contribution to each student's total. */
 function addContribution(grid: Grid, { terms }: Rule, placed: Placed, m: number, totals: Float64Array): Float64Array {
   const alone = { ...grid, measures: [grid.measures[m]] };
-  const passes = new Passes(alone, { ...placed, placesOf: () => placed.placesOf(m) }, 1);
+  const passes = new Passes(
+    alone,
+    { ...placed, placesOf: () => placed.placesOf(m) },
+    { columns: 1, keepsHeights: false },
+  );
   const [column] = passes.columns;
-  column.set(totals);
-  passes.addHeights(0, terms[m].curve, column);
+  passes.addHeights(0, terms[m].curve, column.fill(blankOf(terms[m].curve)));
   passes.addByGroup(0, terms[m].byGroup, column);
-  totals.set(column);
+  addTo(totals, column);
   passes.release();
   return totals;
 }

@@ -9,9 +9,6 @@ export class Term {
   readonly knots: Float64Array;
   /** What the measure counts for before the data has its say. */
   readonly prior: number;
-  /** For each student. */
-  readonly heights: Float64Array;
-  readonly blankRows: Int32Array;
   /** The height at each knot, and then that of a blank. */
   readonly curve: Float64Array;
   /** For each group: how many students have a known value, and their mean height. */
@@ -28,13 +25,11 @@ export class Term {
   overlap = Number.NaN;
   weight = Number.NaN;
 
-  constructor({ measures, groups }: Grid, index: number, blankRows: Int32Array, heights: Float64Array) {
+  constructor({ measures, groups }: Grid, index: number) {
     this.index = index;
     this.measure = measures[index];
     this.knots = Float64Array.from(this.measure.knots);
     this.prior = weightOf(this.measure);
-    this.heights = heights;
-    this.blankRows = blankRows;
     this.curve = new Float64Array(this.knots.length + 1);
     this.sizes = new Float64Array(groups.length);
     this.means = new Float64Array(groups.length);

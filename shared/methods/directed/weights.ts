@@ -1,32 +1,51 @@
 // The feature ranking, which needs no outcomes.
 
-import { KIND_WEIGHTS } from './measures.ts';
 import type { Moments, Passes } from './passes.ts';
 import type { Term } from './term.ts';
 
-const KINDS = Object.keys(KIND_WEIGHTS);
+/** The terms of one kind, and a column to work in. */
+export interface Kind {
+  terms: Term[];
+  sums: Float64Array;
+}
 
 /**
  * weight = kind × (1 + agreement) / overlap. A measure gains by telling the same story as the rest, and shares its
  * say with its near copies, so that twenty columns of clicks do not outvote one of grades.
  * Both are covariances with a sum of columns, so the cost is linear in the number of measures.
- * `whole` and `kindSum` are columns to work in.
+ *
+ * Sets `weighted` to each student's sum of heights, by these weights. `whole` is a column to work in. The heights of a
+ * wide file outgrow the cache, so each loop does all that it can with a measure before it takes the next.
  */
-export function rankMeasures(terms: Term[], passes: Passes, whole: Float64Array, kindSum: Float64Array): void {
-  for (const term of terms) reset(term, passes.momentsOf(term.heights));
-  const ofWhole = passes.momentsOf(sumByPriors(terms, passes, whole));
-  for (const kind of KINDS) {
-    const alike = terms.filter(({ measure, spread }) => measure.kind === kind && spread > 0);
-    const kindCentre = sumStandardised(alike, passes, kindSum);
-    for (const term of alike) weigh(term, passes.meanProducts(term.heights, whole, kindSum), ofWhole, kindCentre);
-  }
+export function rankMeasures(kinds: Kind[], passes: Passes, whole: Float64Array, weighted: Float64Array): void {
+  whole.fill(0);
+  const centres = kinds.map((kind) => sumKind(kind, passes, whole));
+  const ofWhole = passes.momentsOf(whole);
+  weighted.fill(0);
+  kinds.forEach(({ terms, sums }, k) => {
+    for (const term of terms) {
+      if (term.spread === 0) continue;
+      weigh(term, passes.meanProducts(term.index, whole, sums), ofWhole, centres[k]);
+      passes.addScaled(term.index, term.weight, weighted);
+    }
+  });
 }
 
-/** Sets `sums` to each student's heights, weighted by kind alone. */
-export function sumByPriors(terms: Term[], passes: Passes, sums: Float64Array): Float64Array {
+/**
+ * Sets the kind's sums to each student's heights, each in units of its spread, and gives their mean.
+ * Adds the heights to `whole` too, weighted by kind alone.
+ */
+function sumKind({ terms, sums }: Kind, passes: Passes, whole: Float64Array): number {
+  let mean = 0;
   sums.fill(0);
-  for (const { heights, prior } of terms) passes.addScaled(heights, prior, sums);
-  return sums;
+  for (const term of terms) {
+    reset(term, passes.momentsOfHeights(term.index));
+    passes.addScaled(term.index, term.prior, whole);
+    if (term.spread === 0) continue;
+    passes.addScaled(term.index, 1 / term.spread, sums);
+    mean += term.centre / term.spread;
+  }
+  return mean;
 }
 
 /** A measure that does not vary stays like this. */
@@ -36,17 +55,6 @@ function reset(term: Term, { centre, spread }: Moments): void {
   term.agreement = 0;
   term.overlap = 1;
   term.weight = 0;
-}
-
-/** Sets `sums` to each student's heights, each in units of its spread, and gives their mean. */
-function sumStandardised(terms: Term[], passes: Passes, sums: Float64Array): number {
-  let mean = 0;
-  sums.fill(0);
-  for (const { heights, centre, spread } of terms) {
-    passes.addScaled(heights, 1 / spread, sums);
-    mean += centre / spread;
-  }
-  return mean;
 }
 
 /** `products` are the mean products of the term's heights with the whole, and with the sum of its kind. */
