@@ -11,7 +11,8 @@ export const packedSchema = z
 export type Packed = z.output<typeof packedSchema>;
 
 export function packMatrix({ rows, columns, values }: Matrix): Packed {
-  let [least, most] = [0, 0];
+  let least = 0;
+  let most = 0;
   for (let i = 0; i < values.length; i++) {
     if (values[i] < least) least = values[i];
     if (values[i] > most) most = values[i];
@@ -20,7 +21,8 @@ export function packMatrix({ rows, columns, values }: Matrix): Packed {
   const high = Math.max(Math.ceil(most), low + 1);
   const bytes = Buffer.allocUnsafe(2 * values.length);
   for (let i = 0; i < values.length; i++) {
-    const code = Math.round(((values[i] - low) / (high - low)) * STEPS);
+    // Math.round branches, and is mispredicted half of the time.
+    const code = (((values[i] - low) / (high - low)) * STEPS + 0.5) | 0;
     bytes[2 * i] = code;
     bytes[2 * i + 1] = code >> 8;
   }
