@@ -1,11 +1,12 @@
 // How the commands scale, on synthetic data and with default settings. Each row is one run of the whole process.
 //   npm run bench:scale                       every table
-//   npm run bench:scale -- commands methods   some of: students, events, methods, commands
+//   npm run bench:scale -- commands methods   some of: students, columns, events, methods, commands
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { syntheticExport } from '../examples/synthetic.ts';
 import { syntheticEvents } from '../examples/synthetic-events.ts';
+import { syntheticGradebook } from '../examples/synthetic-gradebook.ts';
 import type { Cost } from '../shared/pipeline/cost.ts';
 import { METHOD_NAMES } from '../shared/settings/method-names.ts';
 import { CLI, writeChunks } from './harness/cli.ts';
@@ -65,6 +66,13 @@ const TABLES: Record<string, () => Promise<void>> = {
     for (const students of [50, 10_000, 100_000, 1_000_000]) labelRow(counted(students), [await exportOf(students)]);
     // With one thread, the process's peak bounds that of any one task.
     labelRow('1,000,000, one thread', [join(folder, 'export.csv')], { COHORTWISE_THREADS: '1' });
+  },
+
+  async columns() {
+    head('Marks of 1,000 students', ...RUN_HEADINGS);
+    const shape = { students: 1_000, columns: 1_800, seed: 21 };
+    labelRow('1,800 columns', [await fileOf(syntheticGradebook(shape))]);
+    labelRow('1,800 columns, 97% blank', [await fileOf(syntheticGradebook({ ...shape, blank: 0.97 }))]);
   },
 
   async events() {
