@@ -46,7 +46,7 @@ export interface Sequences {
 export interface Students {
   count: number;
   /** Every column that `features`, `signals` or `ratios` names. */
-  columns: Feature[];
+  columns: readonly Feature[];
   /** The `features` setting, or else every eligible column. */
   features: string[];
   signals: Signal[];
@@ -75,8 +75,12 @@ export interface Roster {
   sequences: Sequences[];
 }
 
-export function featureNamed(students: Students, name: string): Feature {
-  const feature = students.columns.find((column) => column.name === name);
+/** A fit looks up every column many times, and a gradebook may have 2,000. */
+const indexes = new WeakMap<Students['columns'], Map<string, Feature>>();
+
+export function featureNamed({ columns }: Students, name: string): Feature {
+  if (!indexes.has(columns)) indexes.set(columns, new Map(columns.map((column) => [column.name, column])));
+  const feature = indexes.get(columns)?.get(name);
   if (!feature) throw new RangeError(`The students have no column "${name}"`);
   return feature;
 }

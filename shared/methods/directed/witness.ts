@@ -1,7 +1,7 @@
 import { featureNamed, type Students } from '../../students.ts';
 import { describeShare, describeValue, remembered } from '../reasons.ts';
 import type { Composite } from './composite.ts';
-import { type Placed, valuesOf } from './measures.ts';
+import { type Measure, type Placed, valuesOf } from './measures.ts';
 import { distinguishingWords } from './topics.ts';
 
 /** One measure, ready to be quoted for any student. */
@@ -29,8 +29,9 @@ export function witnessOf(
 
   const values = valuesOf(grid.measures[m], students);
   const typicals = typicalsOf(Float64Array.from(typical[m]), groups);
-  const hasRival = grid.measures.some((other, at) => at !== m && other.kind === 'ratio' && other.column === column);
-  const noun = below && hasRival ? distinguishingWords(below.name, column) : '';
+  const isRival = (other: Measure, at: number): boolean =>
+    at !== m && other.kind === 'ratio' && other.column === column;
+  const noun = below && grid.measures.some(isRival) ? distinguishingWords(below.name, column) : '';
   // Beside a value stands its denominator, or else the typical value.
   const word = remembered((beside: number, value: number): string => {
     if (!below) return describeValue(feature, value, beside);
