@@ -1,5 +1,5 @@
 import { settingsYaml } from '../intake/roles/check.ts';
-import type { ModelFile } from '../outputs/model-file.ts';
+import { type ModelFile, modelFileChunks } from '../outputs/model-file.ts';
 import { renderReport } from '../report/render.ts';
 import { type ListEntry, putLists } from '../store/label-lists.ts';
 import { OUTPUTS, runFolder, SETTINGS_HEADER } from '../store/layout.ts';
@@ -68,7 +68,7 @@ export const aggregate: Task<RunInput, { score: number[] }> = async ({ run }, se
   await Promise.all([
     workspace.save('issued', issued),
     workspace.save('metrics', metrics),
-    results.write(folder + OUTPUTS.model, `${JSON.stringify(model)}\n`),
+    results.write(folder + OUTPUTS.model, modelFileChunks(model)),
     results.write(folder + OUTPUTS.settings, SETTINGS_HEADER + settingsYaml(job.settings.used)),
     results.write(folder + OUTPUTS.report, renderReport(metrics, fittedNow ? method.describe(choice.findings) : [])),
     putMetrics(items, run, metrics),
