@@ -1,4 +1,4 @@
-// How closely landmarks and sampling reproduce the exact result, on synthetic clusters: npx tsx bench/landmarks.ts
+// How closely landmarks and sampling reproduce the exact result, on synthetic clusters: node bench/landmarks.ts
 // Each algorithm runs at the most rows that it treats exactly, then again with a fifth as many landmarks.
 import { averageLinkage } from '../shared/clustering/average-linkage.ts';
 import { cutTree } from '../shared/clustering/dendrogram.ts';

@@ -1,4 +1,4 @@
-// How closely a method that is fitted on a sample labels everyone, on synthetic students: npx tsx bench/sampling.ts
+// How closely a method that is fitted on a sample labels everyone, on synthetic students: node bench/sampling.ts
 // Each method is fitted on the most students that it treats exactly, then on a random fifth and on 99% of them.
 import { syntheticExport } from '../examples/synthetic.ts';
 import { fitInTurn } from '../shared/methods/fit.ts';

@@ -13,9 +13,9 @@ const EXPLANATIONS: [cause: RegExp, explanation: string][] = [
     'The disk is full. Any earlier labels stay. Free some space, and run this again.',
   ],
   [
-    /WebAssembly.*out of memory/i,
-    'Memory ran out. Any earlier labels stay. Node reserves gigabytes of addresses that it never uses, so under ' +
-      '"ulimit -v", set NODE_OPTIONS=--disable-wasm-trap-handler and run this again.',
+    /out of memory/i,
+    'Memory ran out. Any earlier labels stay. Node also reserves gigabytes of addresses that it never uses, so lift ' +
+      'any "ulimit -v", or use a machine with more memory, and run this again.',
   ],
 ];
 
@@ -24,7 +24,9 @@ export async function runCommandLine(): Promise<void> {
   quietHandlers();
   exitOnSignals(EXIT.failed);
   // A reader such as `head` may leave early.
-  process.stdout.on('error', ({ code }) => process.exit(code === 'EPIPE' ? EXIT.done : EXIT.failed));
+  process.stdout.on('error', ({ code }: NodeJS.ErrnoException) =>
+    process.exit(code === 'EPIPE' ? EXIT.done : EXIT.failed),
+  );
   // dynalite throws when it cannot write. To stop is right, as LevelDB may lose what is written after a failed write.
   process.on('uncaughtException', (error) => process.exit(report(error)));
 

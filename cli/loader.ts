@@ -1,5 +1,5 @@
 // Loads the bundle's files with the bytecode that the build kept for them. Each thread would otherwise parse and compile
-// for longer than a small run computes, and Node 20 has no such cache of its own.
+// for longer than a small run computes. Node's own compile cache is filled only by a first run on the user's machine.
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';

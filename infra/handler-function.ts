@@ -52,7 +52,7 @@ export class HandlerFunction extends Construct {
     this.function = new LambdaFunction(this, 'Function', {
       code: Code.fromAsset(BUNDLE, { exclude: ['cli', '*.bytecode'] }),
       handler: `functions/${props.handler}.handler`,
-      runtime: Runtime.NODEJS_24_X,
+      runtime: Runtime.NODEJS_26_X,
       architecture: Architecture.ARM_64,
       memorySize: props.memorySize ?? 1024,
       timeout: props.timeout ?? Duration.minutes(15),
@@ -69,7 +69,7 @@ export class HandlerFunction extends Construct {
     });
     Validations.of(this.function).acknowledge({
       id: 'AwsSolutions-L1',
-      reason: 'The runtime is pinned to Node 24, the long-term release on which the tests run.',
+      reason: 'The runtime is pinned to Node 26, the long-term release on which the tests run.',
     });
   }
 }

@@ -4,7 +4,7 @@ import { build, type Plugin, transform } from 'esbuild';
 
 const COMPACT = {
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,

@@ -27,7 +27,7 @@ export function measureCalls(job: CallJob, file: string, { folder, env }: Place)
     return { name, peakBytes, ...JSON.parse(readFileSync(join(folder, 'result.json'), 'utf8')) };
   };
   return [
-    call('ours', [process.execPath, '--import', 'tsx', 'bench/harness/call.ts', folder, file, job.name]),
+    call('ours', [process.execPath, 'bench/harness/call.ts', folder, file, job.name]),
     ...Object.entries(job.peers).map(([name, peer]) => call(name, ['python', 'bench/harness/call.py', folder, peer])),
   ];
 }

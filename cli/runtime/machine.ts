@@ -13,13 +13,6 @@ export type Invoke = (task: TaskName, input: unknown, signal: AbortSignal) => Pr
 const MOST_PAYLOAD_BYTES = 256 * 1024;
 const A_WEEK = 7 * 24 * 3600;
 
-// The interpreter needs this, and Node 20 lacks it.
-(Promise as { withResolvers?: unknown }).withResolvers ??= () => {
-  const resolvers = {};
-  const promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }));
-  return { ...resolvers, promise };
-};
-
 /** Tasks queue for a laptop's few cores where Lambda would start them all, so Lambda's time limits are lifted. */
 export function parseDefinition(json: string): Definition {
   return JSON.parse(json, (key, value) => (key === 'TimeoutSeconds' ? A_WEEK : value));

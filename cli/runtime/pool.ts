@@ -122,7 +122,7 @@ export class WorkerPool {
       else finish((call) => call.resolve(message.result));
     });
     // A thread that dies, as when it runs out of memory, fails its task and is replaced for the next.
-    worker.on('error', (error) => {
+    worker.on('error', (error: Error) => {
       if (this.#workers[slot] !== worker) return;
       this.#workers[slot] = undefined;
       finish((call) => call.reject(error));

@@ -12,7 +12,7 @@ export function averageLinkage(matrix: Matrix, options: LandmarkOptions = {}): D
   const links = createLinks(points.rows);
   const chain: number[] = [];
   let live = range(0, points.rows);
-  for (let merges = 0; live.length > 1; ) {
+  for (let merges = 0; live.length > 1;) {
     if (chain.length === 0) chain.push(live[0]);
     const tip = chain[chain.length - 1];
     const previous = chain.at(-2) ?? -1;

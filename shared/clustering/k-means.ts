@@ -127,7 +127,7 @@ function bestCentres(points: Matrix, { clusters, restarts, random, ...options }:
   let found = 0;
   let mostBetween = -1;
   // The first run goes alone. The others start from its labels and sums, and move only the points that differ.
-  for (let done = 0; done < restarts; ) {
+  for (let done = 0; done < restarts;) {
     const [first, end] = done === 0 ? [0, 1] : [1, 1 + Math.min(MOST_RUNS_IN_STEP, restarts - done)];
     for (let index = first; index < end; index++, done++) {
       for (let i = 0; i < arrays.uniforms.length; i++) arrays.uniforms[i] = random.next();

@@ -21,7 +21,7 @@ export function reachabilityTree({ run, arrays, at, count }: NeighbourTree, core
   };
   arrays.floors.set(coreSquares);
 
-  for (let linked = 0; linked < count - 1; ) {
+  for (let linked = 0; linked < count - 1;) {
     for (let point = 0; point < count; point++) components[point] = rootOf(parents, point);
     run.regroup();
     shortest.fill(Infinity);

@@ -3,7 +3,7 @@
  * there, with nothing larger before it and nothing smaller after. No key may be NaN.
  */
 export function partitionAt(keys: Float64Array, target: number, first: number, last: number): void {
-  for (let low = first, high = last; low < high; ) {
+  for (let low = first, high = last; low < high;) {
     // Off the middle, which is the worst pivot for values that rise and then fall.
     const pivot = keys[low + Math.floor((high - low) * 0.382)];
     let up = low;

@@ -113,7 +113,7 @@ type WithBasis = Workspace<Algebra, { basis: [Float64ArrayConstructor, number] }
 /** Gram-Schmidt against the rows before, repeated where it cancels much. A row that adds no direction is drawn afresh. */
 export function orthonormalise({ run, arrays, at }: WithBasis, row: number, size: number, random: Random): void {
   const length = roundUp(size, LANES);
-  for (let left = 0; left <= 1 / 4; ) {
+  for (let left = 0; left <= 1 / 4;) {
     left = run.orthonormalise(at.basis, row, length);
     if (!Number.isFinite(left)) throw new RangeError('The matrix holds values that are not finite, or too large.');
     if (left === 0) for (let i = 0; i < size; i++) arrays.basis[row * length + i] = random.next() - 0.5;

@@ -6,7 +6,7 @@ export function weightedMedian(values: Float64Array, weights: Float64Array, coun
   let wanted = 0;
   for (let i = 0; i < count; i++) wanted += weights[i] / 2;
   let leastDroppedAbove = Number.POSITIVE_INFINITY;
-  for (let left = count; left > 0; ) {
+  for (let left = count; left > 0;) {
     // Off the middle, which is the worst pivot for values that rise and then fall.
     const pivot = values[Math.floor(left * 0.382)];
     let below = 0;

@@ -12,7 +12,7 @@ async function pageKeys(items: ItemStore, run: RunRef, group: string | null): Pr
 }
 
 async function* pagesOf(items: ItemStore, run: RunRef, group: string | null): AsyncIterable<Page & { key: Key }> {
-  for (const unread = await pageKeys(items, run, group); unread.length > 0; ) {
+  for (const unread = await pageKeys(items, run, group); unread.length > 0;) {
     const keys = unread.splice(0, PAGES_A_READ);
     yield* (await items.getMany<Page>(keys)).flatMap((page, i) => (page ? [{ ...page, key: keys[i] }] : []));
   }

@@ -48,7 +48,7 @@ export function wordsOf(text: string, yesOrNo = false): Word[] {
     .flatMap(splitCompound)
     .filter((token) => !FILLERS.has(token));
   const words: Word[] = [];
-  for (let start = 0; start < tokens.length; ) {
+  for (let start = 0; start < tokens.length;) {
     const entries = bestEntriesAt(tokens, start);
     const length = entries[0]?.parts.length ?? 1;
     words.push({

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Random } from '../../shared/numerics/random.ts';
 import { blobs } from './support.ts';
 

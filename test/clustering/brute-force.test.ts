@@ -67,8 +67,8 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
   const wide = awkwardPoints(spoil, [400, 520], [8, 45]);
   const small = awkwardPoints(spoil, [12, 150], [1, 40]);
 
-  it('have the k-th neighbours and the spanning tree of a full scan', () => {
-    check(wide, 2, ({ points, weights }) => {
+  it('have the k-th neighbours and the spanning tree of a full scan', async () => {
+    await check(wide, 2, ({ points, weights }) => {
       const tree = neighbourTree(points, { weights });
       const squares = rowsOf(tree.points).map((point) => squaresFrom(tree.points, point));
       for (const k of [4, 60, 5000]) {
@@ -91,8 +91,8 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
     });
   });
 
-  it("have the core points, clusters and noise of DBSCAN's definition", () => {
-    check(wide, 3, ({ points, weights }) => {
+  it("have the core points, clusters and noise of DBSCAN's definition", async () => {
+    await check(wide, 3, ({ points, weights }) => {
       const rows = rowsOf(points).filter((row) => weights[row] > 0);
       const squares = rowsOf(points).map((row) => squaresFrom(points, row));
       const radius = Math.sqrt(kthSquare(squares[1], weights, 6));
@@ -115,8 +115,8 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
     });
   });
 
-  it('have a nearest row as near as that of a full scan', () => {
-    check(wide, 2, ({ points }) => {
+  it('have a nearest row as near as that of a full scan', async () => {
+    await check(wide, 2, ({ points }) => {
       const [queries, references] = [range(0, 60), range(60, points.rows)].map((rows) => takeRows(points, rows));
       nearestRow(queries, references).forEach((nearest, row) => {
         const squares = squaresFrom(queries, row, references);
@@ -125,8 +125,8 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
     });
   });
 
-  it("have the silhouettes of Rousseeuw's definition", () => {
-    check(small, 8, ({ points }) => {
+  it("have the silhouettes of Rousseeuw's definition", async () => {
+    await check(small, 8, ({ points }) => {
       const labels = range(0, points.rows).map((row) => row % 3);
       const { rows, values } = silhouettes(points, labels);
       const wanted = Array.from(rows, (row) => {
@@ -144,8 +144,8 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
   // A tie goes to the first centre, and runs in step number their centres differently.
   it.skipIf(spoil.includes('ties'))(
     'get from restarts of k-means in step the best of the same restarts one by one',
-    () => {
-      check(small, 8, ({ points, weights }) => {
+    async () => {
+      await check(small, 8, ({ points, weights }) => {
         const options = { clusters: 2 + (points.rows % 5), weights };
         const together = kMeans(points, { ...options, restarts: 14, random: new Random(1) });
         const random = new Random(1);
@@ -155,16 +155,16 @@ describe.each(SPOILS)('points that are %s', (spoil) => {
     },
   );
 
-  it('have the Ward heights of a chain that screens nothing', () => {
-    check(awkwardPoints(spoil, [100, 260], [1, 30]), 3, ({ points, weights }) => {
+  it('have the Ward heights of a chain that screens nothing', async () => {
+    await check(awkwardPoints(spoil, [100, 260], [1, 30]), 3, ({ points, weights }) => {
       const wanted = plainWardHeights(collapseDuplicates(points, { weights }));
       const relative = (heights) => heights.map((height) => height / wanted.at(-1));
       expectClose(relative(ward(points, { weights }).heights), relative(wanted), 1e-12);
     });
   });
 
-  it('have products whose eigenvalues both solvers find as a full decomposition does', () => {
-    check(awkwardPoints(spoil, [3, 90], [1, 40]), 4, ({ points }) => {
+  it('have products whose eigenvalues both solvers find as a full decomposition does', async () => {
+    await check(awkwardPoints(spoil, [3, 90], [1, 40]), 4, ({ points }) => {
       const matrix = dotRows(points, points);
       const largest = Math.max(...matrix.values);
       matrix.values = matrix.values.map((value) => value / largest);

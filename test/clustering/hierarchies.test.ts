@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { averageLinkage } from '../../shared/clustering/average-linkage.ts';
 import { cutTree } from '../../shared/clustering/dendrogram.ts';
@@ -31,7 +31,7 @@ const definitions = {
 const cell = fc.tuple(fc.nat(3), fc.nat(2)).map(([whole, nudge]) => whole / 10 + nudge * 1e-8);
 const tiedRows = fc.array(fc.tuple(cell, cell), { minLength: 2, maxLength: 40, size: 'max' });
 
-it.each(Object.entries(definitions))('%s linkage always makes a cheapest merge', (_, [link, heightOf]) => {
+it.each(Object.entries(definitions))('%s linkage always makes a cheapest merge', async (_, [link, heightOf]) => {
   const property = fc.property(tiedRows, (rows) => {
     const points = fromRows(rows);
     const { leaves, left, right, heights, sizes, pointOfRow } = link(points);
@@ -47,7 +47,7 @@ it.each(Object.entries(definitions))('%s linkage always makes a cheapest merge',
       live.delete(right[merge]);
     });
   });
-  fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 it('cuts into as many clusters as asked, up to the number of distinct rows', () => {

@@ -1,5 +1,5 @@
 // What holds for every clustering algorithm.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { averageLinkage } from '../../shared/clustering/average-linkage.ts';
 import { birch } from '../../shared/clustering/birch.ts';
@@ -81,7 +81,7 @@ describe.each(Object.entries(algorithms))('%s', (_, cluster) => {
     for (const rows of [1, 2, 40]) expect(new Set(cluster(mapped(createMatrix(rows, 2), () => 0.1))).size).toBe(1);
   });
 
-  it('labels every row of an awkward table, never splits duplicates, and leads to no NaN', () => {
+  it('labels every row of an awkward table, never splits duplicates, and leads to no NaN', async () => {
     const property = fc.property(awkwardRows, (rows) => {
       const points = fromRows(rows);
       const labels = cluster(points);
@@ -92,7 +92,7 @@ describe.each(Object.entries(algorithms))('%s', (_, cluster) => {
       );
       for (const index of Object.values(clusterIndices(points, labels))) expect(Number.isFinite(index ?? 0)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    await fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
   it('throws on a missing value or no rows, and does not guess', () => {

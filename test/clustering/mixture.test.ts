@@ -47,8 +47,8 @@ function expectPlainFit({ points, weights }) {
   expect(logLikelihood / plainLogLikelihood(points, weights, 2)).toBeCloseTo(1, 6);
 }
 
-it.each(SPOILS)('a Gaussian mixture of points that are %s is that of plain f64', (spoil) => {
-  check(awkwardPoints(spoil, [250, 400], [9, 27]), 4, expectPlainFit);
+it.each(SPOILS)('a Gaussian mixture of points that are %s is that of plain f64', async (spoil) => {
+  await check(awkwardPoints(spoil, [250, 400], [9, 27]), 4, expectPlainFit);
 });
 
 it('a Gaussian mixture of collinear columns, which f32 would get wrong, is that of plain f64', () => {

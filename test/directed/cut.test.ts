@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { optimalBreaks } from '../../shared/clustering/one-dimensional.ts';
 import { Random } from '../../shared/numerics/random.ts';
 import { mean } from '../../shared/numerics/statistics.ts';
 import { column, fitDirected, studentsOf } from './students.ts';
 
-test('one-dimensional clustering finds the best of all partitions', () => {
+test('one-dimensional clustering finds the best of all partitions', async () => {
   const costOf = (points, starts) =>
     [0, ...starts].reduce((cost, start, at) => {
       const run = points.slice(start, starts[at]);
@@ -31,7 +31,7 @@ test('one-dimensional clustering finds the best of all partitions', () => {
     expect(all).toContainEqual(found);
     expect(costOf(points, found)).toBeCloseTo(Math.min(...all.map((starts) => costOf(points, starts))), 6);
   };
-  fc.assert(fc.property(lines, fc.integer({ min: 1, max: 5 }), isOptimal), { seed: 1 });
+  await fc.assert(fc.property(lines, fc.integer({ min: 1, max: 5 }), isOptimal), { seed: 1 });
 });
 
 const ONE_HUMP = {

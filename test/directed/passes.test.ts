@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bestSplit, optimalBreaks } from '../../shared/clustering/one-dimensional.ts';
 import { Passes } from '../../shared/methods/directed/passes.ts';
@@ -8,9 +8,9 @@ import { column } from './students.ts';
 const total = (values) => values.reduce((sum, value) => sum + value, 0);
 const near = (values) => values.map((value) => expect.closeTo(value, 9));
 
-test('each pass of the kernel gives what a plain loop does, for any number of rows, knots, groups and blanks', () => {
+test('each pass of the kernel gives what a plain loop does, for any number of rows, knots, groups and blanks', async () => {
   const sizes = [fc.nat(), fc.integer({ min: 1, max: 41 }), fc.integer({ min: 1, max: 23 }), fc.nat(200)];
-  fc.assert(
+  await fc.assert(
     fc.property(...sizes, fc.constantFrom(0, 0.8, 1), (seed, rows, knots, groupCount, blanks) => {
       const random = new Random(seed);
       // On or between knots, blank, or not applicable.
@@ -79,8 +79,8 @@ test('each pass of the kernel gives what a plain loop does, for any number of ro
   );
 });
 
-test('the best split of a histogram is the one that optimal 2-means finds', () => {
-  fc.assert(
+test('the best split of a histogram is the one that optimal 2-means finds', async () => {
+  await fc.assert(
     fc.property(fc.nat(), fc.integer({ min: 2, max: 80 }), (seed, bins) => {
       const random = new Random(seed);
       const points = Float64Array.from(column(bins, () => random.normal())).sort();

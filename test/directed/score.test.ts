@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ModelRefused } from '../../shared/errors.ts';
 import { directed } from '../../shared/methods/directed.ts';
@@ -33,7 +33,7 @@ test('any table gives finite, ordered results, and a model that survives JSON', 
       expect(scores.score.some((other, j) => other > score && scores.level[j] < scores.level[i])).toBe(false);
     });
   };
-  await fc.assert(fc.asyncProperty(tables, holds), { seed: 1, numRuns: 100 });
+  await fc.assert(fc.property(tables, holds), { seed: 1, numRuns: 100 });
 });
 
 test('a better value on any signal never raises a score', async () => {

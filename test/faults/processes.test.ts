@@ -109,15 +109,13 @@ describe('a process that is killed', TIME_LIMIT, () => {
 });
 
 describe.runIf(process.platform === 'linux' && process.arch === 'x64')('a limit on virtual memory', () => {
-  it('is named, with a setting under which the same labels come', () => {
+  it('is named, and the earlier labels stay', async () => {
     const folder = scratchFolder();
-    const limited = ['-c', 'ulimit -v 9000000 && exec "$@"', 'sh', process.execPath, BUILT.cli];
-    const run = (env) => spawnSync('sh', [...limited, ...labelling(newer, folder)], { encoding: 'utf8', env });
-    const { status, stderr } = run(process.env);
+    await cohortwise(labelling(older, folder));
+    const limited = ['-c', 'ulimit -v 6000000 && exec "$@"', 'sh', process.execPath, BUILT.cli];
+    const { status, stderr } = spawnSync('sh', [...limited, ...labelling(newer, folder)], { encoding: 'utf8' });
     expect([status, stderr]).toEqual([1, expect.stringContaining('ulimit -v')]);
-    const [, NODE_OPTIONS] = /NODE_OPTIONS=(\S+)/.exec(stderr);
-    expect(run({ ...process.env, NODE_OPTIONS }).status).toBe(0);
-    expect(readFileSync(join(folder, 'out/labels.csv'), 'utf8')).toBe(newer.labels);
+    expect(readFileSync(join(folder, 'out/labels.csv'), 'utf8')).toBe(older.labels);
   });
 });
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { Runtime } from '@aws-sdk/client-lambda';
 import { App } from 'aws-cdk-lib';
 import { expect, it } from 'vitest';
 import { defineStack } from '../../infra/stack.ts';
@@ -21,6 +22,10 @@ const OPTIONS = {
   },
 };
 
+/** cfn-lint's list of runtimes lags behind that of Lambda's own API. */
+const isNewerRuntime = ({ Rule, Message }) =>
+  Rule.Id === 'E3030' && Object.values(Runtime).some((runtime) => Message.startsWith(`'${runtime}' is not one of`));
+
 it.skipIf(!existsSync(cfnLint)).each(Object.keys(OPTIONS))(
   'the template passes cfn-lint %s (skipped unless that is beside COHORTWISE_MOTO)',
   (name) => {
@@ -29,7 +34,9 @@ it.skipIf(!existsSync(cfnLint)).each(Object.keys(OPTIONS))(
     const template = app.synth().getStackByName(stackName).templateFullPath;
     // W3005 is a DependsOn that a reference already implies, which the CDK adds for every function's role.
     const python = join(dirname(realpathSync(cfnLint)), 'python');
-    const { status, stdout, stderr } = spawnSync(python, [...LINT, '--ignore-checks', 'W3005', '--', template]);
-    expect([`${stdout}${stderr}`.trim(), status]).toEqual(['', 0]);
+    const flags = ['--format', 'json', '--ignore-checks', 'W3005'];
+    const { stdout, stderr } = spawnSync(python, [...LINT, ...flags, '--', template], { encoding: 'utf8' });
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout).filter((finding) => !isNewerRuntime(finding))).toEqual([]);
   },
 );

@@ -64,7 +64,7 @@ describe('the stack', () => {
 
   it("fits a new account's Lambda quotas", () => {
     for (const { MemorySize, ReservedConcurrentExecutions, Runtime } of all('Lambda::Function')) {
-      expect([MemorySize <= 3008, ReservedConcurrentExecutions, Runtime]).toEqual([true, undefined, 'nodejs24.x']);
+      expect([MemorySize <= 3008, ReservedConcurrentExecutions, Runtime]).toEqual([true, undefined, 'nodejs26.x']);
     }
   });
 

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../shared/errors.ts';
 import { delimitedRecords } from '../../shared/intake/files/records.ts';
@@ -34,7 +34,7 @@ const dialects = fc.record({
 
 test('a random table in a random dialect reads back the same', async () => {
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       students,
       dialects,
       async (rows, { locale, useGrouping, missing, container, chunkSize, ...dialect }) => {
@@ -66,9 +66,9 @@ test('a random table in a random dialect reads back the same', async () => {
 });
 
 test('columns with too many values for a dictionary read back the same', async () => {
-  const values = fc
-    .sample(fc.double({ min: -1e6, max: 1e6, noNaN: true }), { seed: 1, numRuns: 5000 })
-    .map((value) => value + 0);
+  const values = (await fc.sample(fc.double({ min: -1e6, max: 1e6, noNaN: true }), { seed: 1, numRuns: 5000 })).map(
+    (value) => value + 0,
+  );
   const table = await read(csv('id,x', ...values.map((value, i) => `a-rather-long-id-${i},${value}`)));
   expect(valuesOf(table, 'x')).toEqual(values);
   expect(table.ids[4999]).toBe('a-rather-long-id-4999');
@@ -93,7 +93,7 @@ test('the order of rows and files changes no value, to the last bit', async () =
     'log.csv': { shape: 'events', amounts: ['minutes'] },
   };
   await fc.assert(
-    fc.asyncProperty(orders, async ([rows, shuffled]) => {
+    fc.property(orders, async ([rows, shuffled]) => {
       const reordered = await read(Object.fromEntries(files(shuffled).reverse()), { sources });
       expect(contentOf(reordered)).toEqual(contentOf(await read(Object.fromEntries(files(rows)), { sources })));
     }),
@@ -185,7 +185,7 @@ const anySettings = fc.constantFrom(
 test('any bytes give a whole table or a refusal', async () => {
   const outcomes = { read: 0, refused: 0 };
   await fc.assert(
-    fc.asyncProperty(fc.array(anyFile, { minLength: 1, maxLength: 2 }), anySettings, async (contents, settings) => {
+    fc.property(fc.array(anyFile, { minLength: 1, maxLength: 2 }), anySettings, async (contents, settings) => {
       const table = await readTable(
         contents.map((content, i) => fileOf(`${i}.csv`, content)),
         settings,
@@ -220,7 +220,7 @@ test('a block that is split directly gives the records that csv-parse gives', as
   );
   const line = fc.tuple(fc.array(cell, { maxLength: 4 }), fc.constantFrom('\n', '\r\n', '\r'));
   await fc.assert(
-    fc.asyncProperty(fc.array(line, { maxLength: 6 }), async (lines) => {
+    fc.property(fc.array(line, { maxLength: 6 }), async (lines) => {
       const text = `sep=,\n${lines.map(([cells, end]) => cells.join(',') + end).join('')}`;
       // A quoted delimiter sends the whole block to csv-parse.
       expect(await recordsOf(`${text}"x,y"\n`)).toEqual([...(await recordsOf(text)), ['x,y']]);

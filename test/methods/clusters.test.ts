@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { orientBySignals, rowsToCluster } from '../../shared/methods/clusters/bearing.ts';
 import { explainRisk } from '../../shared/methods/clusters/explain.ts';
@@ -48,7 +48,7 @@ describe('ordering clusters', () => {
     expect([...labels]).toEqual([3, 3, 0, 0, 1, 1, 2, -1, -1]);
   });
 
-  test('never ranks a student on track above one at risk, nor puts one at risk below medium', () => {
+  test('never ranks a student on track above one at risk, nor puts one at risk below medium', async () => {
     const student = fc.tuple(fc.integer({ min: -1, max: 9 }), fc.integer({ min: 0, max: 10 }));
     const holds = fc.property(fc.array(student, { minLength: 2, maxLength: 60 }), (rows) => {
       const own = Float64Array.from(rows, ([, tenths]) => tenths / 10);
@@ -63,7 +63,7 @@ describe('ordering clusters', () => {
       expect(cuts).toEqual(cuts.toSorted((a, b) => a - b));
       expect(flagged.every((value) => value > cuts[1])).toBe(true);
     });
-    fc.assert(holds, { seed: 1, numRuns: 300 });
+    await fc.assert(holds, { seed: 1, numRuns: 300 });
   });
 });
 

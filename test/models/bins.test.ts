@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { findBins } from '../../shared/models/trees/bins.ts';
 import { TreeBuilder } from '../../shared/models/trees/builder.ts';
@@ -17,7 +17,7 @@ const KINDS = [
   () => Number.NaN,
 ];
 
-it('gives each cell the bin of a linear search, and each of a few distinct values its own', () => {
+it('gives each cell the bin of a linear search, and each of a few distinct values its own', async () => {
   const kinds = fc.array(fc.constantFrom(...KINDS), { minLength: 1, maxLength: 19, size: 'max' });
   const property = fc.property(fc.integer({ min: 2, max: 900 }), kinds, (rows, kinds) => {
     const random = new Random(rows);
@@ -32,5 +32,5 @@ it('gives each cell the bin of a linear search, and each of a few distinct value
       expect(edges.length).toBe(Math.min(255, new Set(values.filter(Number.isFinite)).size || 1));
     });
   });
-  fc.assert(property, { seed: 1, numRuns: 15 });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import {
   classifierSchema,
@@ -57,13 +57,13 @@ describe.each(RECIPES)('every classifier: %j', (recipe) => {
     expectWithin(predictLogOdds(weighted, test.inputs), predictLogOdds(without, test.inputs), 1e-6);
   });
 
-  it('gives probabilities, and a model that can be saved, for any awkward table', () => {
+  it('gives probabilities, and a model that can be saved, for any awkward table', async () => {
     const property = fc.property(awkwardExamples, (examples) => {
       const probabilities = predictProbabilities(saved(fitClassifier(recipe, examples, random)), examples.inputs);
       expect(probabilities.values.every((value) => value >= 0 && value <= 1)).toBe(true);
       expect(sum(probabilities.values)).toBeCloseTo(probabilities.rows, 4);
     });
-    fc.assert(property, { seed: 1, numRuns: 60 });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   it('refuses rows of the wrong width, and labels outside its classes', () => {

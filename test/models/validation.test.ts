@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { calibrate, fitCalibration } from '../../shared/models/calibration.ts';
 import { sigmoid } from '../../shared/models/examples.ts';
@@ -23,7 +23,7 @@ function expectPartition(splits, count) {
 }
 
 describe('splits', () => {
-  it('hold each row out once, with each class spread evenly', () => {
+  it('hold each row out once, with each class spread evenly', async () => {
     const property = fc.property(codes, (labels) => {
       const splits = stratifiedFolds(labels, 5, random.fork('folds'));
       expectPartition(splits, labels.length);
@@ -32,17 +32,17 @@ describe('splits', () => {
         expect(Math.max(...counts) - Math.min(...counts)).toBeLessThanOrEqual(1);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
-  it('never put a group on both sides', () => {
+  it('never put a group on both sides', async () => {
     const property = fc.property(codes, (groups) => {
       const splits = groupedFolds(groups, 3);
       expectPartition(splits, groups.length);
       for (const { train, test } of splits)
         expect(train.some((row) => test.some((held) => groups[held] === groups[row]))).toBe(false);
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    await fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
   it('keep a rare class on both sides of a single split', () => {

@@ -1,13 +1,13 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { argsort } from '../../shared/numerics/argsort.ts';
 import { Random } from '../../shared/numerics/random.ts';
 import { averageRanks, correlation, mean, median, sum, variance } from '../../shared/numerics/statistics.ts';
 
 describe('argsort', () => {
-  it('agrees with a stable comparison sort, on short and long arrays', () => {
+  it('agrees with a stable comparison sort, on short and long arrays', async () => {
     const value = fc.oneof(fc.double(), fc.integer({ min: -3, max: 3 }));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(value, { maxLength: 900, size: 'max' }), (values) => {
         const indices = [...values.keys()];
         const known = indices.filter((i) => !Number.isNaN(values[i]));

@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LABEL_COLUMNS } from '../../shared/outputs/label.ts';
 import { labelsCsv } from '../../shared/outputs/labels-csv.ts';
 
 describe('labels.csv', () => {
-  it('quotes and escapes any text as csv-stringify does', () => {
+  it('quotes and escapes any text as csv-stringify does', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'a1 é,"\r\n\t=+-@＝;\'') });
     const number = fc.option(fc.integer({ min: -1, max: 9 }));
     const label = fc.record({
@@ -19,7 +19,7 @@ describe('labels.csv', () => {
       cluster: number,
     });
     const options = { columns: LABEL_COLUMNS, escape_formulas: true, quoted_match: /\r/ };
-    fc.assert(
+    await fc.assert(
       fc.property(label, (row) => {
         expect(labelsCsv([row])).toBe(stringify([{ ...row, score: '0.500000000' }], options));
       }),

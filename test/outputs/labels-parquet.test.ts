@@ -1,5 +1,5 @@
 import { arrayBuffer } from 'node:stream/consumers';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parquetReadObjects } from 'hyparquet';
 import { expect, it } from 'vitest';
 import { LABEL_COLUMNS } from '../../shared/outputs/label.ts';
@@ -21,7 +21,7 @@ it('parts that were encoded apart read back as one file, whatever is empty or nu
     { noNullPrototype: true },
   );
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.array(label, { maxLength: 20 }), { maxLength: 4 }), async (shards) => {
+    fc.property(fc.array(fc.array(label, { maxLength: 20 }), { maxLength: 4 }), async (shards) => {
       const file = await arrayBuffer(labelsParquet(await Promise.all(shards.map(parquetPart))));
       expect(await parquetReadObjects({ file })).toEqual(shards.flat());
     }),

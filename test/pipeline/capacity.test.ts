@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { capacityOf, flagRiskiest } from '../../shared/pipeline/capacity.ts';
 
@@ -14,12 +14,12 @@ describe('flag', () => {
     ]);
   });
 
-  it('takes the longest list that fits, splits no tie, and is not empty', () => {
+  it('takes the longest list that fits, splits no tie, and is not empty', async () => {
     const score = fc.oneof(
       fc.integer({ min: 0, max: 12 }).map((step) => step / 12),
       fc.constant(Number.NaN),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(score, { maxLength: 60, size: 'max' }), fc.nat(60), (scores, capacity) => {
         const atOrAbove = (cut) => scores.filter((other) => other >= cut).length;
         const isHighest = (own) => own >= 0 && !scores.some((other) => other > own);

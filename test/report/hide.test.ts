@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Matrix, SingularValueDecomposition } from 'ml-matrix';
 import { expect, test } from 'vitest';
 import { cellsToHide, widenedBars } from '../../shared/report/hide.ts';
@@ -23,8 +23,8 @@ function follows(wanted, known) {
 }
 const sumsOver = (grid) => (test) => grid.flatMap((cells, r) => cells.map((_, c) => Number(test(r, c))));
 
-test('a small count cannot be solved for from the other cells and the totals, unless it is itself a total', () => {
-  holds(
+test('a small count cannot be solved for from the other cells and the totals, unless it is itself a total', async () => {
+  await holds(
     fc.integer({ min: 1, max: 5 }).chain((columns) => gridOf(5, columns)),
     (grid) => {
       const hidden = cellsToHide(grid);
@@ -46,10 +46,10 @@ test('a small count cannot be solved for from the other cells and the totals, un
   );
 });
 
-test('the levels tables together give away no small count, though they share their totals', () => {
+test('the levels tables together give away no small count, though they share their totals', async () => {
   // A row is a group, and the columns are the bands, where the middle level is cut by the flag.
   const levelOf = [0, 1, 2, 2, 3, 4];
-  holds(gridOf(4, 6), (grid) => {
+  await holds(gridOf(4, 6), (grid) => {
     const students = grid.flatMap((row, group) => row.flatMap((size, band) => new Array(size).fill({ group, band })));
     const scores = {
       score: new Float64Array(students.length),
@@ -119,8 +119,8 @@ test('a part that is nearly the whole is hidden, as the remainder is small', () 
   expect(shown(['Set', 'Students', 'At risk'], table)).toEqual(['a * *', 'b * *', 'c 300 60']);
 });
 
-test('every bar of a histogram holds ten or more students, and none is left out', () => {
-  holds(gridOf(3, 8), (grid) => {
+test('every bar of a histogram holds ten or more students, and none is left out', async () => {
+  await holds(gridOf(3, 8), (grid) => {
     const counts = widenedBars(grid.map((bins, i) => ({ name: `${i}`, counts: bins }))).flatMap(({ bars }) =>
       bars.map((bar) => bar.count),
     );
@@ -129,9 +129,9 @@ test('every bar of a histogram holds ten or more students, and none is left out'
   });
 });
 
-test('every mark on a map holds ten or more students, and none is left out', () => {
+test('every mark on a map holds ten or more students, and none is left out', async () => {
   const student = fc.tuple(fc.integer({ min: -50, max: 50 }), fc.nat(3), fc.nat(2));
-  holds(fc.array(student, { maxLength: 200, size: 'max' }), (students) => {
+  await holds(fc.array(student, { maxLength: 200, size: 'max' }), (students) => {
     const points = Float64Array.from(students.flatMap((one) => one.slice(0, 2)));
     const series = gatherBubbles(
       points,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { Refusal } from '../../shared/errors.ts';
 import { fitInTurn } from '../../shared/methods/fit.ts';
@@ -19,7 +19,7 @@ const table = fc
 /** Passes if `check` does or the input is refused, as long as most inputs are not. */
 async function onDegenerateTables(check) {
   let accepted = 0;
-  const property = fc.asyncProperty(table, async (rows) => {
+  const property = fc.property(table, async (rows) => {
     const features = ['a', 'b', 'c'].slice(0, rows[0].length - 2);
     const csv = [['id', 'year', 'left', ...features], ...rows.map((row, i) => [`S${i}`, ...row])].join('\n');
     const achievement = Object.fromEntries(features.map((name) => [name, 'higher-is-better']));

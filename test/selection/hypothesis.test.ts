@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { oneWayAnova } from '../../shared/numerics/hypothesis/anova.ts';
 import { chiSquareTest } from '../../shared/numerics/hypothesis/chi-square.ts';
@@ -81,7 +81,7 @@ describe('degenerate data', () => {
     expect(manovaOfRows(padded, [...groups, -1]).statistic).toBeCloseTo(expected.statistic, 9);
   });
 
-  it('gives finite numbers or null, and p-values from 0 to 1, on any small tied data', () => {
+  it('gives finite numbers or null, and p-values from 0 to 1, on any small tied data', async () => {
     const row = fc.tuple(fc.nat(2), fc.nat(2), fc.integer({ min: -1, max: 2 }));
     const property = fc.property(fc.array(row, { maxLength: 12 }), (rows) => {
       const [first, second, groups] = [0, 1, 2].map((column) => rows.map((values) => values[column]));
@@ -98,6 +98,6 @@ describe('degenerate data', () => {
         expect(Math.abs((result.pValue ?? 0.5) - 0.5)).toBeLessThanOrEqual(0.5);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });

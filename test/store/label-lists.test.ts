@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LEVELS } from '../../shared/levels.ts';
 import { Random } from '../../shared/numerics/random.ts';
@@ -41,9 +41,9 @@ describe('label lists', () => {
       (query.change === 'corrected' ? label.corrected : label.change === (query.change ?? label.change)) &&
       label.student_id.toLowerCase().includes(query.search ?? '');
     await fc.assert(
-      fc.asyncProperty(queries, async (query) => {
+      fc.property(queries, async (query) => {
         const found = [];
-        for (let after = -1; after !== null; ) {
+        for (let after = -1; after !== null;) {
           const page = await queryLabels(items, run, { ...query, after });
           if (page.next !== null) expect(page.labels).toHaveLength(query.limit);
           found.push(...page.labels);

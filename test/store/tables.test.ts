@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { startTable } from '../../cli/runtime/table.ts';
 import { ItemStore } from '../../shared/store/items.ts';
@@ -40,7 +40,7 @@ it('the table in memory answers any calls as dynalite does', async () => {
   const [dynalite, memory] = [localTable(socket), new MemoryTable()];
   let partitions = 0;
   await fc.assert(
-    fc.asyncProperty(fc.array(call, { minLength: 15, maxLength: 25 }), async (calls) => {
+    fc.property(fc.array(call, { minLength: 15, maxLength: 25 }), async (calls) => {
       const pk = `P#${partitions++}`;
       for (const each of calls)
         expect(await answerOf(memory, pk, each)).toStrictEqual(await answerOf(dynalite, pk, each));

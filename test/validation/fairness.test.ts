@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../shared/numerics/random.ts';
 import { auditFairness, compareGroups } from '../../shared/validation/fairness.ts';
@@ -44,7 +44,7 @@ test('a large group that is pooled to cover for a small one is not itself called
   expect(flagRates).toMatchObject({ groups: [{ group: 'f' }, { group: 'm + x' }], tooFewToTell: ['x'] });
 });
 
-test('no count under ten is published, or left over when the published ones are taken from the totals', () => {
+test('no count under ten is published, or left over when the published ones are taken from the totals', async () => {
   const count = fc.oneof(fc.nat(12), fc.nat(80));
   const groups = fc.array(fc.tuple(count, count, count, count), { minLength: 1, maxLength: 16 });
   const check = (cells) => {
@@ -62,7 +62,7 @@ test('no count under ten is published, or left over when the published ones are 
       expect(shown.reduce(([a, b], [c, d]) => [a + c, b + d])).toEqual([counted, rest]);
     }
   };
-  fc.assert(fc.property(groups, check), { seed: 1, numRuns: 300 });
+  await fc.assert(fc.property(groups, check), { seed: 1, numRuns: 300 });
 });
 
 test('an input that follows a protected column is named as a proxy, and chance in a small file is not', () => {

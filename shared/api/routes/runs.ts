@@ -100,7 +100,7 @@ async function readCorrections({ services }: Call, run: Run, start: number, coun
   const source = Readable.from(await services.results.stream(runFolder(run) + CHANGES_FILE));
   const found: Correction[] = [];
   // Records count from 1, and the first is the header.
-  for await (const [id, before, after] of source.compose<Readable>(parse({ from: start + 2 }))) {
+  for await (const [id, before, after] of source.compose(parse({ from: start + 2 }))) {
     // The file guards a spreadsheet from formulas with an apostrophe, which is no part of the id.
     found.push({
       student_id: id.replace(/^'(?=[=+\-@\t\r＝＋－＠])/, ''),

@@ -215,7 +215,7 @@ export class Frame {
       else if (codes[row] && Number.isNaN(values[codes[row]])) markers++;
     }
     this.markers.set(name, markers);
-    for (const [file, rows] of groupBy(strays, (row) => this.fileOf(row))) {
+    for (const [file, rows] of Map.groupBy(strays, (row) => this.fileOf(row))) {
       const lines = `line${rows.length > 1 ? 's' : ''} ${listed(rows.map((row) => this.lineOf(row)))}`;
       const kind = type === 'ordered' ? 'on its scale' : `a ${type}`;
       this.notices.push(
@@ -223,13 +223,4 @@ export class Frame {
       );
     }
   }
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return groups;
 }

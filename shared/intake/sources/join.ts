@@ -9,7 +9,7 @@ import { textOf } from '../roles/categories.ts';
 import type { Column } from '../table.ts';
 import { quoted } from '../wording.ts';
 import { columnFromTexts } from './columns.ts';
-import { type Frame, groupBy } from './frame.ts';
+import type { Frame } from './frame.ts';
 import { descriptiveRow, isNamedInput, isNamedOutcome } from './named-columns.ts';
 import { starterSettings } from './starter.ts';
 
@@ -23,7 +23,7 @@ export interface Placed {
 }
 
 export function joinColumns(placed: Placed[], reserved: string[]): Placed[] {
-  const joined = [...groupBy(placed, ({ original }) => nameKey(original)).values()].flatMap((namesakes) => {
+  const joined = [...Map.groupBy(placed, ({ original }) => nameKey(original)).values()].flatMap((namesakes) => {
     const frames = new Set(namesakes.map(({ frame }) => frame));
     return frames.size === 1 ? namesakes : reconcile(namesakes, placed);
   });

@@ -5,7 +5,6 @@ import { LIMITS } from '../../limits.ts';
 import { range } from '../../numerics/arrays.ts';
 import { counted, listed } from '../../prose.ts';
 import { overLimit } from '../wording.ts';
-import { groupBy } from './frame.ts';
 import { LEAST_OVERLAP, withoutMark } from './identify.ts';
 import { KEY_JOINER } from './keys.ts';
 import type { Prepared } from './prepare.ts';
@@ -86,7 +85,7 @@ function countHolders(sources: Prepared[]): Holders {
   for (const source of sources) for (const id of idsHeld(source)) counts.set(id, (counts.get(id) ?? 0) + 1);
   let spellings: Map<string, string[]> | undefined;
   const spellingsOf = (id: string): string[] => {
-    spellings ??= groupBy(counts.keys(), loosely);
+    spellings ??= Map.groupBy(counts.keys(), loosely);
     return spellings.get(loosely(id)) ?? [];
   };
   return { counts, spellingsOf };

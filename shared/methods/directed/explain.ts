@@ -59,7 +59,7 @@ function pushesOf([first, ...others]: Witness[]): Float64Array {
 function reasonsOf(topics: Topic[], row: number, test: Test): string[] {
   const reasons: string[] = [];
   // Each round takes the strongest topic after the last one taken. Equal ones come in their own order.
-  for (let last = -1, limit = Number.POSITIVE_INFINITY; reasons.length < MOST_REASONS; ) {
+  for (let last = -1, limit = Number.POSITIVE_INFINITY; reasons.length < MOST_REASONS;) {
     let next = -1;
     let most = SMALLEST_REASON;
     for (let at = 0; at < topics.length; at++) {

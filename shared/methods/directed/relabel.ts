@@ -92,7 +92,7 @@ function largestChange(after: Float64Array, before: Float64Array): number {
 /** Of ascending values, with NaN last. */
 function countUpTo(values: Float64Array, limit: number): number {
   let count = 0;
-  for (let end = values.length; count < end; ) {
+  for (let end = values.length; count < end;) {
     const middle = (count + end) >> 1;
     if (values[middle] <= limit) count = middle + 1;
     else end = middle;

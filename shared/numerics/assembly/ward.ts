@@ -112,7 +112,7 @@ function cheapestPartner(cluster: i32, previous: i32, depth: i32): i32 {
   const inverseSize = 1 / sizeOf(cluster);
   let best = previous;
   leastCost = previous < 0 ? Infinity : costOf(cluster, previous);
-  for (let start = 0; start < live; ) {
+  for (let start = 0; start < live;) {
     // Rounding moves a distance x by e ≤ √columns, and (x + e)² ≤ x²(1 + r) + e²(1 + 1/r) for any r, best near e / x.
     const cost = leastCost * scale * scale;
     const ratio = max(1e-5, sqrt((columns as f64) / (cost * inverseSize + 1)));
@@ -169,7 +169,7 @@ export function link(chain: usize, onChainAt: usize, firsts: usize, seconds: usi
   onChain = onChainAt;
   let length = 0;
   let firstLive = 0;
-  for (let merges = 0; live > 1; ) {
+  for (let merges = 0; live > 1;) {
     while (sizeOf(firstLive) === 0) firstLive++;
     if (length === 0) store<i32>(at4(chain, length++), firstLive);
     const tip = load<i32>(at4(chain, length - 1));

@@ -47,7 +47,7 @@ export function binCounts(values: Float64Array, edges: number[]): number[] {
     const value = values[row];
     if (Number.isNaN(value)) continue;
     let low = 0;
-    for (let high = edges.length; low < high; ) {
+    for (let high = edges.length; low < high;) {
       const middle = (low + high) >> 1;
       if (value > edges[middle]) low = middle + 1;
       else high = middle;

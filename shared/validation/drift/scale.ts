@@ -178,7 +178,7 @@ const positivePart = (sorted: Float64Array): Float64Array => sorted.subarray(cou
 /** How many values at the start of `sorted` pass the test, by bisection. */
 function countWhile(sorted: Float64Array, test: (value: number) => boolean): number {
   let low = 0;
-  for (let high = sorted.length; low < high; ) {
+  for (let high = sorted.length; low < high;) {
     const middle = (low + high) >> 1;
     if (test(sorted[middle])) low = middle + 1;
     else high = middle;

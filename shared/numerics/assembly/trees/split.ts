@@ -88,7 +88,7 @@ function randomCut(column: i32, lowest: i32, highest: i32): i32 {
   const low = load<f64>(values + (lowest << 3));
   const drawn = low + ((load<f64>(values + (highest << 3)) - low) * f64(randomBelow(1 << 30))) / f64(1 << 30);
   let cut = lowest;
-  for (let above = highest; above - cut > 1; ) {
+  for (let above = highest; above - cut > 1;) {
     const middle = (cut + above) >> 1;
     if (load<f64>(values + (middle << 3)) <= drawn) cut = middle;
     else above = middle;
