@@ -1,6 +1,6 @@
 // What a header says about a column's part in a file's structure, in English, Spanish, Portuguese, French, German and Dutch.
 import { fold } from '../vocabulary/scale-words.ts';
-import { hasConcept, wordsOf as knownWordsOf } from '../vocabulary/words.ts';
+import { hasConcept, isConcept, wordsOf as knownWordsOf, wordFor } from '../vocabulary/words.ts';
 import { isDateLike } from './values/dates.ts';
 
 const JOINING_WORDS = /^(?:of|the|de|del|do|da|du|des|d|l|la|der|van)$/;
@@ -119,14 +119,22 @@ const saysChange = anyWord(
   'change|trend|diff|difference|delta|gain|z|cambio|tendencia|variacion|variacao|evolution|ecart|anderung|verandering',
 );
 
-/** "Days since last login" and "Late submissions" cannot be negative, where "Grade change" can. */
-export function quantityOf(header: string): 'elapsed' | 'tally' | 'change' | undefined {
+/**
+ * "Days since last login", "Absences" and "GPA". Under "Absent" a −1 may be a yes, under "Days late" a day early, and
+ * under "Quiz" a penalty. The header alone decides, so that part of a file is read as the whole is.
+ */
+export function isNeverNegativeHeader(header: string): boolean {
   const words = knownWordsOf(header);
-  if (saysChange(header)) return isBoundedHeader(header) ? 'change' : undefined;
-  if (hasConcept(words, 'since') || (hasConcept(words, 'last') && hasConcept(words, 'days'))) return 'elapsed';
-  // Work that is -1 days late came a day early.
-  const isTally = hasConcept(words, 'late', 'warning', 'failed', 'repeated') && !hasConcept(words, 'days', 'hours');
-  return isTally ? 'tally' : undefined;
+  if (saysChange(header) || hasConcept(words, 'money')) return false;
+  if (hasConcept(words, 'since') || (hasConcept(words, 'last') && hasConcept(words, 'days'))) return true;
+  if (words.some(({ text }) => /^[cs]?gpa$/.test(text))) return true;
+  const lapse = wordFor(words, 'absence', 'late', 'warning', 'failed', 'repeated');
+  if (!lapse || (isConcept(lapse, 'late') && hasConcept(words, 'days', 'hours'))) return false;
+  return words.some(
+    (word) =>
+      isConcept(word, 'count', 'courses', 'credits', 'lessons', 'days', 'hours') ||
+      (word.text.endsWith('s') && (word === lapse || isConcept(word, 'submitted', 'assessment'))),
+  );
 }
 
 const saysLength = anyWord(
@@ -143,10 +151,8 @@ const hasCodeWord = anyWord(
   'id|guid|uuid|code|cod|codigo|cip\\d*|crn|zip|postcode|phone|telefono|telefone|telephone|telefon|ip|section|room|group|grupo',
 );
 
-export function isCodeHeader(header: string): boolean {
-  return (
-    hasCodeWord(header) ||
-    isIdHeader(header) ||
-    /^(?:number|no|nbr|\w*nr|\w*nummer)$/.test(wordsOf(header).at(-1) ?? '')
-  );
-}
+export const endsInNumber = (header: string): boolean =>
+  /^(?:number|no|nbr|\w*nr|\w*nummer)$/.test(wordsOf(header).at(-1) ?? '');
+
+export const isCodeHeader = (header: string): boolean =>
+  hasCodeWord(header) || isIdHeader(header) || endsInNumber(header);

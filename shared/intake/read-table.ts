@@ -55,7 +55,10 @@ export async function readTable(files: InputFile[], settings: Settings, isErased
       ...(all.some(({ australian }) => australian.sure.size) && { grades: 'australian' }),
       ...fused.implied,
     },
-    doubtfulGrades: all.flatMap(({ australian }) => [...australian.possible]),
+    australianGrades: {
+      sure: all.flatMap(({ australian }) => [...australian.sure]),
+      possible: all.flatMap(({ australian }) => [...australian.possible]),
+    },
     accounts: [
       ...fused.accounts,
       ...stacks.filter(({ isLookup }) => isLookup).flatMap((stack) => accountsOf(stack, 'lookup')),

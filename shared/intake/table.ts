@@ -53,9 +53,16 @@ export interface Table {
   sequences: Sequences[];
   /** What reading established: `id`, `sources`, and the roles that a recognised export format gives its columns. */
   implied: Settings;
-  /** Columns that were read as grades from A to F, and could be Australian. Settings or a saved model must say which. */
-  doubtfulGrades: string[];
+  /** The files' columns that were read as Australian grades, and those that were read as A to F but could be. */
+  australianGrades: { sure: string[]; possible: string[] };
   accounts: FileAccount[];
   /** Remarks for the analyst. They name files, lines and columns, and never quote a cell or an id. */
   notices: string[];
+}
+
+/** The first of `sources`, the files' own columns, that one of the table's `inputs` is or summarises. */
+export function sourceAmong({ columns }: Table, inputs: string[], sources: string[]): string | undefined {
+  return sources.find((source) =>
+    columns.some(({ name, derived }) => (derived?.from ?? name) === source && inputs.includes(name)),
+  );
 }

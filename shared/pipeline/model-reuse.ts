@@ -1,7 +1,7 @@
 // Fit once, score every term: when a saved model is used, and with which settings.
 import { isDeepStrictEqual } from 'node:util';
 import { ModelRefused } from '../errors.ts';
-import type { Table } from '../intake/table.ts';
+import { sourceAmong, type Table } from '../intake/table.ts';
 import { FEWEST_STUDENTS_TO_FIT } from '../limits.ts';
 import type { ModelFile } from '../outputs/model-file.ts';
 import type { Source } from '../settings/blocks/sources.ts';
@@ -49,23 +49,21 @@ export function periodsIn({ columns }: Table): Periods {
 export function settingsToReread(situation: Situation, table: Table): Settings | null {
   const changes = {
     ...fittedSummaries(situation, table),
-    ...fittedPeriods(situation, table),
+    ...fittedPeriods(situation),
     ...fittedGrades(situation, table),
   };
   return Object.keys(changes).length > 0 ? { ...situation.given, ...changes } : null;
 }
 
 /** A few students' log may end before everyone's did. A whole class's that ends early is an earlier export, and stays so. */
-function fittedPeriods({ saved: { periods = [], fitted }, given, students }: Situation, table: Table): Settings | null {
+function fittedPeriods({ saved: { periods = [], fitted }, given, students }: Situation): Settings | null {
   const isPart = 2 * students <= fitted.students && !given.periods;
-  const isWithin = ([from, to]: Periods[number]): boolean =>
-    periods.some(([first, last]) => first <= from && to <= last);
-  return isPart && periodsIn(table).some(isWithin) ? { periods } : null;
+  return isPart && periods.length > 0 ? { periods } : null;
 }
 
-function fittedGrades({ saved, given }: Situation, { implied }: Table): Settings | null {
+function fittedGrades({ saved, given, columnsRead }: Situation, table: Table): Settings | null {
   const { grades } = saved.settings.used;
-  if (implied.grades && !grades) {
+  if (!grades && sourceAmong(table, columnsRead, table.australianGrades.sure) !== undefined) {
     throw new ModelRefused('This export has Australian grades, which the model was not fitted on. Refit the model.');
   }
   return grades && !given.grades ? { grades } : null;
@@ -141,7 +139,7 @@ export function settingsFor({ run, saved, columnsRead, given }: Situation, table
     ...given,
     ...(group ? { group } : {}),
     method: saved.method,
-    ...(table.doubtfulGrades.length > 0 && { grades }),
+    ...(table.australianGrades.possible.length > 0 && { grades }),
     signals,
     ratios,
     features: columnsRead,

@@ -32,6 +32,16 @@ describe('ids that are not plain to see', () => {
     expect((await read(csv('Szkola,Course,Grade', ...rows))).rows).toBe(120);
   });
 
+  test.each(['zip', 'high school code'])('a first column of %s is no id', async (header) => {
+    const rows = times(120, (row) => `${10_000 + (row % 40)},${COURSES[Math.floor(row / 40)]},${row}`);
+    expect((await read(csv(`${header},Course,Grade`, ...rows))).rows).toBe(120);
+  });
+
+  test("an adviser's id that few students have is not taken for merged cells", async () => {
+    const rows = times(120, (row) => `${row % 4 ? '' : `A${100 + (row % 44)}`},${row}`);
+    expect((await read(csv('Advisor ID,Grade', ...rows))).rows).toBe(120);
+  });
+
   test('numbered rows come with word of a column that could be the id', async () => {
     const table = await read(csv('Legitymacja,Grade', ...times(20, (row) => `W${4000 + row},${row}`)));
     expect(table.notices).toEqual([expect.stringContaining('If "Legitymacja" identifies the students')]);
@@ -104,7 +114,7 @@ describe('stacked files', () => {
 describe('values', () => {
   const tableOf = (header, cells) => read(csv(`student_id,${header}`, ...cells.map((cell, row) => `S${row},${cell}`)));
 
-  test.each(['Days Since Last Login', 'Absences', 'Late submissions', 'Grade'])(
+  test.each(['Days Since Last Login', 'Absences', 'Late submissions', 'GPA'])(
     '-1 under %s is missing',
     async (header) => {
       const table = await tableOf(header, [0, 12, -1, 40]);
@@ -114,7 +124,7 @@ describe('values', () => {
   );
 
   test.each([
-    ['Courses failed', [1, -1], [1, null]],
+    ['Courses failed', [0, -1], [0, null]],
     ['Days Since Last Login', [-1, -1], [null, null]],
   ])('-1 under %s is missing for a few students as for many', async (header, cells, values) => {
     expect(valuesOf(await tableOf(header, cells), header)).toEqual(values);
@@ -122,6 +132,9 @@ describe('values', () => {
 
   test.each([
     ['Passed', [0, -1, -1]],
+    ['Absent', [0, -1, -1]],
+    ['Progress assessment', [-1, 0, 1]],
+    ['Quiz mark', [-1, 4, 9]],
     ['Grade change', [-1, 0, 6]],
     ['Days late', [-1, 0, 6]],
     ['Days Since Last Login', [3, 999, 0]],

@@ -77,6 +77,26 @@ describe('a later term', () => {
     expect(await scoresIn('winter')).toEqual(expect.arrayContaining(scores));
   });
 
+  it("scores a few students' log as the whole did, though one has a mistyped year", async () => {
+    const service = await openService();
+    const logOf = (students) =>
+      stringify([
+        ['student_id', 'date', 'event'],
+        ...Array.from({ length: students }, (_, student) =>
+          Array.from({ length: 2 + (student % 20) }, (_, day) => [`S${student}`, `2025-10-${10 + day}`, 'view']),
+        ).flat(),
+        ['S0', '2026-10-11', 'view'],
+        ['S0', '2026-10-12', 'view'],
+      ]);
+    await service.upload('uni/cohortwise.yaml', 'bootstrap: 0');
+    await service.upload('uni/winter/export.csv', logOf(250));
+    await service.upload('uni/spring/export.csv', logOf(3));
+    const scoresIn = async (term) =>
+      (await service.csv(`current/uni/${term}/labels.csv`)).map(({ student_id, score }) => [student_id, score]);
+    expect(await scoresIn('spring')).toHaveLength(3);
+    expect(await scoresIn('winter')).toEqual(expect.arrayContaining(await scoresIn('spring')));
+  });
+
   it('shares the model even when both terms arrive at once', async () => {
     const service = await openService();
     await service.services.inbox.write(

@@ -114,6 +114,19 @@ describe('a table with no plain count to judge by', () => {
     });
   });
 
+  test('study hours do not turn a GPA round', async () => {
+    expect(await directions({ gpa, 'study hours': cells.fewer })).toEqual({});
+  });
+
+  test('a grade that many fail is still a grade', async () => {
+    const grade = (merit) => Math.min(5, Math.max(0, Math.round(1 + 2 * merit)));
+    expect(await directions({ grade })).toEqual({ grade: '+' });
+  });
+
+  test('P and D in a column that is no input need no setting', async () => {
+    expect(await directions({ gpa, 'exam status': cells.pick('P', 'P', 'P', 'D') })).toEqual({ gpa: '+' });
+  });
+
   test('low marks in a hard exam are still marks', async () => {
     const low = (merit) => Math.min(20, Math.max(0, Math.round(6 + 4.5 * merit)));
     expect(await directions({ 'Nota 1': low, 'Nota 2': low })).toEqual({ 'Nota 1': '+', 'Nota 2': '+' });

@@ -1,7 +1,7 @@
 import { InputRefused } from '../../errors.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { SIGNAL_KINDS } from '../../students.ts';
-import type { Table } from '../table.ts';
+import { sourceAmong, type Table } from '../table.ts';
 import { compareText } from '../wording.ts';
 import { buildRoster } from './build-roster.ts';
 import { decisionsOf, giveawayNotices, noticesOf } from './decisions.ts';
@@ -16,7 +16,6 @@ const METHODS_OF_ALL_FEATURES: Settings['method'][] = ['ehcfe', 'profiles', 'sup
 
 /** Decides what each column is for, and builds the roster. It does not refuse for want of signals. */
 export function assignRoles(table: Table, settings: Settings): Assigned {
-  if (!settings.grades) refuseDoubtfulGrades(table);
   const notices: string[] = [];
   const given = givenRoles(table, settings, notices);
   refuseContradictions(table, given);
@@ -24,15 +23,19 @@ export function assignRoles(table: Table, settings: Settings): Assigned {
   const readings = table.columns.map(readingOf);
   const settled = { table, readings, given, implied, ...settleRoles(table, readings, given, implied) };
   notices.push(...noticesOf(settled), ...(settings.method === 'supervised' ? giveawayNotices(settled) : []));
+  const used = settingsAsUsed(table, { ...table.implied, ...settings }, settled.roles);
+  if (!settings.grades)
+    refuseDoubtfulGrades(table, [...settled.roles.signals.map(({ column }) => column), ...(used.features ?? [])]);
   return {
     roster: buildRoster(table, readings, settled.roles, notices),
-    settings: settingsAsUsed(table, { ...table.implied, ...settings }, settled.roles),
+    settings: used,
     decisions: decisionsOf(settled),
     notices,
   };
 }
 
-function refuseDoubtfulGrades({ doubtfulGrades: [name] }: Table): void {
+function refuseDoubtfulGrades(table: Table, inputs: string[]): void {
+  const name = sourceAmong(table, inputs, table.australianGrades.possible);
   if (name === undefined) return;
   throw new InputRefused(
     `"${name}" has the grade P, and no A, B or HD, so it is not plain whether a D is a distinction. Set "grades".`,

@@ -30,7 +30,10 @@ function markHint(evidence: Evidence): Hint | null {
   if (!isNamed && hasConcept(words, 'credits', 'hours', 'days', 'periods')) return null;
 
   // `D or F grades` counts bad marks, and `A grades` good ones.
-  if (isConcept(word, 'grade') && looksLikeCounts(evidence))
+  const isPlural = words
+    .slice(words.indexOf(word))
+    .some((each) => each.text.endsWith('s') && (each === word || isForeign(each)));
+  if (isConcept(word, 'grade') && isPlural && looksLikeCounts(evidence))
     return { ...hint(word, 'achievement', -1, 'possible'), reversible: true };
 
   const hasForeignWord = words.some(isForeign);

@@ -1,4 +1,5 @@
 // Columns whose headers seem plain vote on each other's direction.
+import { hasConcept } from '../../vocabulary/words.ts';
 import { Consensus } from './consensus.ts';
 import { type Hint, isForeign } from './hint.ts';
 import type { Hinted } from './readings.ts';
@@ -18,8 +19,9 @@ type Vote = Voter & { r: number };
 export function contradicted(hinted: Hinted[], rows: number): Map<string, string> {
   const believed = hinted.filter((each): each is Voter => !!each.hint && each.hint.trust !== 'possible');
   const plain = believed.filter(({ hint }) => hint.trust === 'certain');
-  // One flag is no judge of the other columns, as its 1 could stand for either answer.
-  const hasJudge = plain.length > 1 || plain.some(({ reading }) => !reading.yesOrNo);
+  // One flag is no judge, as its 1 could stand for either answer. Nor is one measure of effort: the weak may work harder.
+  const hasJudge =
+    plain.length > 1 || plain.some(({ reading }) => !reading.yesOrNo && !hasConcept(reading.words, 'activity'));
   return new Map(
     (hasJudge ? outvotedJudges(plain, believed, rows) : disputed(believed, rows)).map(({ reading, hint, r }) => [
       reading.column.name,

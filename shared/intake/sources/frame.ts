@@ -13,7 +13,7 @@ import {
   isCodeHeader,
   isDurationHeader,
   isGradeHeader,
-  quantityOf,
+  isNeverNegativeHeader,
 } from '../header-words.ts';
 import type { Column } from '../table.ts';
 import { isMissingNumber, NO_VALUE_CODES } from '../values/missing.ts';
@@ -171,7 +171,7 @@ export class Frame {
       isGrade: isGradeHeader(name) || direction !== undefined || !!this.stack.format?.achievement?.test(name),
       isAttendance: isAttendanceHeader(name),
       isBounded: !keepsText && isBoundedHeader(name),
-      quantity: keepsText ? undefined : quantityOf(name),
+      isNeverNegative: !keepsText && !Array.isArray(direction) && isNeverNegativeHeader(name),
       grades: this.settings.grades,
       isDuration: !keepsText && isDurationHeader(name),
       decimal: this.source.decimal,

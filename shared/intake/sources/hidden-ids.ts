@@ -4,9 +4,9 @@ import { hasConcept, isConcept, wordsOf } from '../../vocabulary/words.ts';
 import {
   BARE_ID_RANK,
   endsInId,
+  endsInNumber,
   idRank,
   isActionHeader,
-  isCodeHeader,
   isDayHeader,
   isIdHeader,
   isTaskHeader,
@@ -44,7 +44,7 @@ export function holdsIds(frame: Frame, name: string): boolean {
   const words = wordsOf(name);
   const isFirst = name === frame.names[0];
   const namesNumber =
-    isCodeHeader(name) && (isFirst || !hasConcept(words, 'contact', 'others', 'adviser', 'period', ...GROUP_CONCEPTS));
+    endsInNumber(name) && (isFirst || !hasConcept(words, 'contact', 'others', 'adviser', 'period', ...GROUP_CONCEPTS));
   const isUnknown = words.every((word) => !word.concepts.length || isConcept(word, 'identifier', 'plain', 'count'));
   // A header that is a code itself may be the first student's id, which no notice may quote.
   if (!(namesNumber || isUnknown) || isCode(name)) return false;
@@ -79,7 +79,8 @@ export function likelyOwner(frame: Frame): string | undefined {
 /** In a file where no id was found, the columns that would be one if they were filled in. */
 export const unfilledCandidates = (frame: Frame): string[] =>
   frame.names.filter(
-    (name, at) => idRank(name) <= BARE_ID_RANK || (at === 0 && (namesOwner(name) || holdsIds(frame, name))),
+    (name, at) =>
+      idRank(name) <= BARE_ID_RANK || (at === 0 && (isIdHeader(name) || isPersonName(name) || holdsIds(frame, name))),
   );
 
 /** Reports and merged cells give an id on each student's first row only. The other rows are not nobody's. */

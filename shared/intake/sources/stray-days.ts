@@ -21,17 +21,8 @@ interface Stretch extends Span {
 export function withoutStrayDays(frame: Frame, timeline: Timeline): Timeline {
   const { times, codes, cutoff } = timeline;
   const stretches = stretchesOf(frame, timeline);
-  const main = stretches.reduce((most, each) => (each.days > most.days ? each : most));
-  if (stretches.length === 1 || main.days < FEWEST_DAYS_OF_A_LOG) return timeline;
-
-  // Each cohort has its own span, so a small one may well lie years from the rest.
-  const mostRows = frame.names.some((name) => isCohort(name, frame.settings)) ? 0 : MOST_STRAY_ROWS * frame.rows.length;
-  const isReal = (stretch: Stretch): boolean =>
-    (stretch.days > 1 && stretch.rows > mostRows) ||
-    Math.max(stretch.first - main.last, main.first - stretch.last) <= main.last - main.first ||
-    (cutoff !== undefined && stretch.first > main.last) ||
-    periodsAround(stretch, frame.settings.periods).length > 0;
-  const real = stretches.filter(isReal);
+  const real = realStretches(stretches, frame, cutoff);
+  if (real.length === stretches.length) return timeline;
   const isStray = (time: number): boolean => time < real[0].first || time >= real[real.length - 1].last + 1;
   const strays = frame.rows.filter((row) => isStray(times[codes[row]]));
   if (!strays.length) return timeline;
@@ -40,6 +31,24 @@ export function withoutStrayDays(frame: Frame, timeline: Timeline): Timeline {
       'log, and is read as missing.',
   );
   return { ...timeline, times: times.map((time) => (isStray(time) ? Number.NaN : time)) };
+}
+
+function realStretches(stretches: Stretch[], frame: Frame, cutoff?: number): Stretch[] {
+  const isInAPeriod = (stretch: Stretch): boolean => periodsAround(stretch, frame.settings.periods).length > 0;
+  const known = stretches.filter(isInAPeriod);
+  const main = (known.length ? known : stretches).reduce((most, each) => (each.days > most.days ? each : most));
+  if (!known.length && main.days < FEWEST_DAYS_OF_A_LOG) return stretches;
+  // A few students' rows are too few to take a share of, so beside a known period it is days that count.
+  const fewestDays = known.length ? FEWEST_DAYS_OF_A_LOG : 2;
+  // Each cohort has its own span, so a small one may well lie years from the rest.
+  const mostRows = frame.names.some((name) => isCohort(name, frame.settings)) ? 0 : MOST_STRAY_ROWS * frame.rows.length;
+  return stretches.filter(
+    (stretch) =>
+      isInAPeriod(stretch) ||
+      (stretch.days >= fewestDays && stretch.rows > mostRows) ||
+      Math.max(stretch.first - main.last, main.first - stretch.last) <= main.last - main.first ||
+      (cutoff !== undefined && stretch.first > main.last),
+  );
 }
 
 function stretchesOf(frame: Frame, { times, codes }: Timeline): Stretch[] {

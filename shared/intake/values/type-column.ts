@@ -40,8 +40,8 @@ interface Hints extends WordHints {
   isNumber?: boolean;
   /** The header names marks or attendance, where `17/20` is a share and a lone 999 is no value. */
   isBounded?: boolean;
-  /** A −1 is no value in days `elapsed`, nor in a `tally` of lapses. In a `change` it is one. */
-  quantity?: 'elapsed' | 'tally' | 'change';
+  /** The header names something of which −1 can only mean no value. */
+  isNeverNegative?: boolean;
   /** The header names a length of time. */
   isDuration?: boolean;
   dates?: DateOrder;
@@ -61,16 +61,14 @@ export function typeColumn(cells: Cells, hints: Hints): Reading {
   if (typed && 'about' in typed) return { ...readWords(cells, weights, hints), doubt: typed };
   const reading = typed ?? readWords(cells, weights, hints);
   if (survey && !hasNumbers && !reading.levels?.length) return settleNumbers(survey, undefined);
-  if (reading.type === 'number') dropCodes(reading.values, hints);
+  if (reading.type === 'number' && (hints.isBounded || hints.isNeverNegative))
+    dropNoValueCodes(
+      reading.values,
+      hints.isBounded ? HIGHEST_BOUND : Number.POSITIVE_INFINITY,
+      !hints.isNeverNegative,
+    );
   const mayLoseText = reading.type === 'number' || reading.type === 'date' || reading.losesText;
   return mayLoseText ? { ...reading, written: writtenOf(cells, reading, hints.keepsText) } : reading;
-}
-
-function dropCodes(values: Float64Array, { isBounded, quantity }: Hints): void {
-  if (!isBounded && !quantity) return;
-  // Beside nothing but 0, a −1 is a yes.
-  const mayBeMinusOne = quantity === 'change' || (quantity !== 'elapsed' && !values.some((value) => value > 0));
-  dropNoValueCodes(values, isBounded ? HIGHEST_BOUND : Number.POSITIVE_INFINITY, mayBeMinusOne);
 }
 
 type Doubt = NonNullable<Reading['doubt']>;
