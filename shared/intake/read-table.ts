@@ -46,19 +46,16 @@ export async function readTable(files: InputFile[], settings: Settings, isErased
     notices.push('"asOf" left nothing out, as no source has a "time".');
   }
   const id = identity.columns.length === 1 ? identity.columns[0] : identity.columns;
+  const australianGrades = {
+    sure: all.flatMap(({ australian }) => [...australian.sure]),
+    possible: all.flatMap(({ australian }) => [...australian.possible]),
+  };
   return {
     ...fused,
     idColumns: identity.columns,
     idReason: identity.reason,
-    implied: {
-      id,
-      ...(all.some(({ australian }) => australian.sure.size) && { grades: 'australian' }),
-      ...fused.implied,
-    },
-    australianGrades: {
-      sure: all.flatMap(({ australian }) => [...australian.sure]),
-      possible: all.flatMap(({ australian }) => [...australian.possible]),
-    },
+    implied: { id, ...(australianGrades.sure.length > 0 && { grades: 'australian' }), ...fused.implied },
+    australianGrades,
     accounts: [
       ...fused.accounts,
       ...stacks.filter(({ isLookup }) => isLookup).flatMap((stack) => accountsOf(stack, 'lookup')),

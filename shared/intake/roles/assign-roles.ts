@@ -5,7 +5,7 @@ import { sourceAmong, type Table } from '../table.ts';
 import { compareText } from '../wording.ts';
 import { buildRoster } from './build-roster.ts';
 import { decisionsOf, giveawayNotices, noticesOf } from './decisions.ts';
-import { givenRoles, refuseContradictions } from './given-roles.ts';
+import { givenRoles, inputsNamedIn, refuseContradictions } from './given-roles.ts';
 import { readingOf } from './readings.ts';
 import type { Assigned, Roles } from './roles.ts';
 import { settleRoles } from './settle-roles.ts';
@@ -25,7 +25,7 @@ export function assignRoles(table: Table, settings: Settings): Assigned {
   notices.push(...noticesOf(settled), ...(settings.method === 'supervised' ? giveawayNotices(settled) : []));
   const used = settingsAsUsed(table, { ...table.implied, ...settings }, settled.roles);
   if (!settings.grades)
-    refuseDoubtfulGrades(table, [...settled.roles.signals.map(({ column }) => column), ...(used.features ?? [])]);
+    refuseDoubtfulGrades(table, inputsNamedIn({ signals: settled.roles.signals, features: used.features }));
   return {
     roster: buildRoster(table, readings, settled.roles, notices),
     settings: used,
