@@ -184,6 +184,12 @@ describe('an event log', () => {
     expect(valuesOf(table, 'days since last active')).toEqual(valuesOf(await logOf(), 'days since last active'));
   });
 
+  test("does not span to a mistyped year that falls in an earlier term's period", async () => {
+    const file = csv('student_id,date,event', ...rows, 'S0,2024-10-03,view');
+    const table = await read(file, { periods: [['2024-09-02', '2024-12-20']] });
+    expect(contentOf(table)).toEqual(contentOf(await read(file)));
+  });
+
   test('spans to a visit after the vacation', async () => {
     expect(valuesOf(await logOf('S0,2026-01-22,view'), 'days since last active').at(-1)).toBe(90);
   });

@@ -34,8 +34,9 @@ export function withoutStrayDays(frame: Frame, timeline: Timeline): Timeline {
 }
 
 function realStretches(stretches: Stretch[], frame: Frame, cutoff?: number): Stretch[] {
-  const isInAPeriod = (stretch: Stretch): boolean => periodsAround(stretch, frame.settings.periods).length > 0;
-  const known = stretches.filter(isInAPeriod);
+  const inPeriods = stretches.filter((stretch) => periodsAround(stretch, frame.settings.periods).length > 0);
+  // A mistyped year may fall in an earlier term's period, which then says nothing of this log.
+  const known = 2 * inPeriods.reduce((total, { rows }) => total + rows, 0) >= frame.rows.length ? inPeriods : [];
   const main = (known.length ? known : stretches).reduce((most, each) => (each.days > most.days ? each : most));
   if (!known.length && main.days < FEWEST_DAYS_OF_A_LOG) return stretches;
   // A few students' rows are too few to take a share of, so beside a known period it is days that count.
@@ -44,7 +45,7 @@ function realStretches(stretches: Stretch[], frame: Frame, cutoff?: number): Str
   const mostRows = frame.names.some((name) => isCohort(name, frame.settings)) ? 0 : MOST_STRAY_ROWS * frame.rows.length;
   return stretches.filter(
     (stretch) =>
-      isInAPeriod(stretch) ||
+      known.includes(stretch) ||
       (stretch.days >= fewestDays && stretch.rows > mostRows) ||
       Math.max(stretch.first - main.last, main.first - stretch.last) <= main.last - main.first ||
       (cutoff !== undefined && stretch.first > main.last),
